@@ -20,6 +20,7 @@ from habitude.lab.federation import local_federation
 from habitude.lab.simulator import Household, Recording
 from habitude_client.state.folder import State
 from habitude_client.state.transfer import add_history
+from habitude_protos.vocabulary import RoomType
 
 _IMPORTS = "import typer, numpy"
 _OPTIMIZER = "import torch; torch.optim.AdamW([torch.zeros(1, requires_grad=True)])"
@@ -43,7 +44,8 @@ def beside(floor: str, *arguments: object, rounds: int = 5) -> tuple[float, floa
 
 def block(flats: int, actions: int) -> Recording:
     """Several flats as one home, with so many actions in all."""
-    rooms, things, events = {}, [], []
+    rooms: dict[str, RoomType] = {}
+    things, events = [], []
     for number in range(flats):
         lived = Household.of(5001).relative(number).live(actions // flats)
         rooms |= {f"{name} {number}": type for name, type in lived.home.rooms.items()}

@@ -64,7 +64,7 @@ async def _fill(folder: Path, teachers: int, flats: Path | None, url: str | None
     gc.disable()
     async with open_store(folder, url, create=True) as store:
         for lot in batched(enumerate(population.teachers(teachers, flats)), 2000, strict=False):
-            writes = {}
+            writes: dict[str, MemberRecord | ListingRecord] = {}
             for number, home in lot:
                 (id, token), skill = member(number), Skill(dice.randint(45, 85) / 100, 0.45, 1024)
                 card = Match(teacher=id, home=home.to_wire(), skill=skill.to_wire())

@@ -91,7 +91,7 @@ def _await_port(port: int, process: subprocess.Popen[bytes]) -> None:
         with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
             return
         time.sleep(0.2)
-    sys.exit(f"{process.args} did not start.")
+    sys.exit(f"{process.args!r} did not start.")
 
 
 async def _compare(scratch: Path) -> None:

@@ -57,8 +57,8 @@ def stages(teachers: int, count: int, league: float, seed: int = 0) -> Iterator[
                     was, helped=was.helped + helped, harmed=was.harmed + (not helped)
                 )
                 recommender.put(listings[each.teacher])
-        shares = (mean(each.teacher in liars for each in some) for some in (offered, learned))
-        yield Stage(stage * teachers, *shares, mean(each.likeness for each in learned))
+        of_offered, of_learned = (mean(each.teacher in liars for each in some) for some in (offered, learned))
+        yield Stage(stage * teachers, of_offered, of_learned, mean(each.likeness for each in learned))
 
 
 def main() -> None:

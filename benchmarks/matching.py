@@ -164,20 +164,22 @@ def main() -> None:
             for key, gain in gains(number, federations, teachers).items():
                 results[key].append(gain)
     ways = list(dict.fromkeys(way for _, way in results))
-    curves = {
-        way: [fmean(results[size, way]) if results[size, way] else None for size in sizes] for way in ways
-    }
-    best = curves["best in hindsight"][-1]
+    curves = {way: {size: fmean(results[size, way]) for size in sizes if results[size, way]} for way in ways}
+    best = curves["best in hindsight"][given.homes]
     say(f"Points gained, as means over {given.students} simulated students")
     table(
         ("teachers", *map(str, sizes), "share of the best"),
         (
-            (way, *("" if each is None else f"{each:+.1f}" for each in curve), f"{curve[-1] / best:.0%}")
+            (
+                way,
+                *(f"{curve[size]:+.1f}" if size in curve else "" for size in sizes),
+                f"{curve[given.homes] / best:.0%}",
+            )
             for way, curve in curves.items()
         ),
     )
     if given.plot:
-        whole = {way: curve for way, curve in curves.items() if None not in curve}
+        whole = {way: list(curve.values()) for way, curve in curves.items() if len(curve) == len(sizes)}
         given.plot.write_text(
             plot("Points gained, by the number of simulated homes that teach", sizes, whole)
         )

@@ -82,7 +82,7 @@ def _emptied(folder: Path, url: str) -> int:
     if url == SQLITE:
         return (folder / "server.sqlite").stat().st_size
     with Redis.from_url(url) as client:
-        held = client.memory_usage("habitude:values", samples=0)
+        held: int = client.memory_usage("habitude:values", samples=0)
         client.flushall()
     return held
 

@@ -56,7 +56,8 @@ def _lot(seeds: tuple[int, ...], cache: Path | None) -> list[bytes]:
 
 def _things(seed: int) -> array[int]:
     home = public_part(Flat(seed).home)
-    return array("H", [_NUMBER[home.room_type(each), each.kind, each.controllable] for each in home.things])
+    held = (Holding(home.room_type(each), each.kind, each.controllable) for each in home.things)
+    return array("H", [_NUMBER[each] for each in held])
 
 
 def _described(seed: int, numbers: array[int], *, lived_in: bool) -> Descriptor:

@@ -8,7 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -29,6 +30,8 @@ _CONNECTIONS, _CALLERS = 4, 128
 _TURNS, _CALLS = 5, 2048
 _OFFERED = 8
 _OPTIONS = ("grpc.ssl_target_name_override", SERVER_NAME), ("grpc.use_local_subchannel_pool", 1)
+
+type _Metadata = tuple[tuple[str, str], ...]
 
 
 def main() -> None:
@@ -65,7 +68,9 @@ async def echo() -> None:
         return request
 
     _, service, method = _METHOD.split("/")
-    handlers = {method: grpc.unary_unary_rpc_method_handler(answer)}
+    handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
+        method: grpc.unary_unary_rpc_method_handler(answer)
+    }
     server = grpc.aio.server(handlers=[grpc.method_handlers_generic_handler(service, handlers)])
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
@@ -77,6 +82,7 @@ async def measure(server: ServerProcess, bare: subprocess.Popen[bytes], members:
     async with open_store(server.data) as store:
         credentials = grpc.ssl_channel_credentials((await Authority.of(store)).pem)
     secure = [grpc.aio.secure_channel(server.address, credentials, _OPTIONS) for _ in range(_CONNECTIONS)]
+    assert bare.stdout
     address = f"127.0.0.1:{int(bare.stdout.readline())}"
     plain = [grpc.aio.insecure_channel(address, _OPTIONS) for _ in range(_CONNECTIONS)]
     homes, rooms = [], []
@@ -86,12 +92,14 @@ async def measure(server: ServerProcess, bare: subprocess.Popen[bytes], members:
         part = home.within(room).to_wire()
         rooms.append(wire.FindTeachersRequest(home=part, room_type=ROOM_TYPE_NUMBER[room], count=_OFFERED))
     tokens = [(("authorization", f"Bearer {member(n % members)[1]}"),) for n in range(_CALLS)]
-    contenders = {
+    contenders: dict[
+        str, tuple[list[grpc.aio.Channel], list[wire.FindTeachersRequest], Sequence[_Metadata], int]
+    ] = {
         "echo": (plain, homes, [()] * _CALLS, bare.pid),
         "whole homes": (secure, homes, tokens, server.process.pid),
         "rooms": (secure, rooms, tokens, server.process.pid),
     }
-    wall, cpu, offered = Counter(), Counter(), Counter()
+    wall, cpu, offered = (defaultdict[str, float](float) for _ in range(3))
     for turn in range(_TURNS + 1):
         for name, (channels, requests, metadata, pid) in contenders.items():
             work = [
@@ -115,11 +123,11 @@ async def measure(server: ServerProcess, bare: subprocess.Popen[bytes], members:
         )
 
 
-async def _call_all(channels: list[grpc.aio.Channel], work: list[tuple[bytes, tuple]]) -> list[bytes]:
+async def _call_all(channels: list[grpc.aio.Channel], work: list[tuple[bytes, _Metadata]]) -> list[bytes]:
     replies, waiting = [], iter(work)
 
     async def caller(channel: grpc.aio.Channel) -> None:
-        call = channel.unary_unary(_METHOD)
+        call: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(_METHOD)
         for request, metadata in waiting:
             replies.append(await call(request, metadata=metadata))
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 import scipy.sparse
@@ -94,10 +95,10 @@ def bare_matrix(model: Model) -> scipy.sparse.csr_array:
     size, worlds = len(model.chain.slices), math.prod(model.shape)
     sources, targets, chances = zip(*(edge[:3] for edge in model.chain.edges), strict=True)
     tasks = scipy.sparse.csr_array((chances, (targets, sources)), (size, size)) + scipy.sparse.eye_array(size)
-    matrix = scipy.sparse.kron(tasks, scipy.sparse.eye_array(worlds), format="csr")
+    matrix = scipy.sparse.csr_array(scipy.sparse.kron(tasks, scipy.sparse.eye_array(worlds), format="csr"))
     states = np.arange(size * worlds, dtype=np.int32)
     for bit in range(len(model.shape)):
-        matrix += scipy.sparse.csr_array((np.full(len(states), 0.01), (states, states ^ (1 << bit))))
+        matrix = matrix + scipy.sparse.csr_array((np.full(len(states), 0.01), (states, states ^ (1 << bit))))
     return matrix
 
 
@@ -110,13 +111,16 @@ def stepping(name: str, model: Model, filter: Filter, steps: int) -> None:
 
     sizes = len(model.sensors.variables), len(model.devices.variables)
     readings = cycle([tuple(map(noisy, sizes)) for _ in range(20_000)])
-    best = race(
-        {
-            "ours": lambda: all(filter.step(*next(readings)) is None for _ in range(steps)),
-            "bare": lambda: all(matrix @ belief is not None for _ in range(steps)),
-        },
-        rounds=25,
-    )
+
+    def filtered() -> None:
+        for _ in range(steps):
+            filter.step(*next(readings))
+
+    def multiplied() -> None:
+        for _ in range(steps):
+            matrix @ belief
+
+    best = race({"ours": filtered, "bare": multiplied}, rounds=25)
     what = f"A step, {name}, {model.states:,} states"
     ours, bare = (1e6 * best[each] / steps for each in ("ours", "bare"))
     compare(what, ours, f"a CSR product with {matrix.nnz:,} entries", bare, "µs")
@@ -136,7 +140,7 @@ def filtering() -> None:
 
 
 def deciding(runs: int) -> None:
-    def example(name: str, **changes: object) -> Model:
+    def example(name: str, **changes: Any) -> Model:
         model = Files.read(EXAMPLES / f"{name}.yaml", HOME).compile(HOME)
         return replace(model, routine=replace(model.routine, **changes))
 

@@ -55,7 +55,8 @@ def main() -> None:
     recordings = [read_recording(folder, HistoryFormat()) for folder in parser.parse_args().homes]
     recordings = recordings or [Household.of(-seed).live(1200) for seed in (1, 2, 3)]
     pasts = {str(n): Past(Floorplan(each.home), each.events) for n, each in enumerate(recordings)}
-    teachers, results = {}, defaultdict(list)
+    teachers: dict[str, Teacher] = {}
+    results = defaultdict(list)
     with progress_bars() as progress:
         for name, past in pasts.items():
             progress("Training teachers", len(teachers) / len(pasts))

@@ -82,6 +82,7 @@ def _domain(kind: Kind) -> str:
 
 def reports_of(thing: Thing, day: int, chance: np.random.Generator) -> Iterator[Report]:
     count = MIX[thing.kind][1]
+    values: Iterator[str]
     if thing.kind in MEASURED:
         times = (np.arange(count) + chance.random(count)) / count
         values = map(str, _readings(thing.kind, times, chance).tolist())
@@ -104,7 +105,7 @@ def _readings(kind: Kind, times: np.ndarray, chance: np.random.Generator) -> np.
             return (50 - 8 * sun + noise).round(1)
         case Kind.ILLUMINANCE:
             clouds = np.repeat(chance.uniform(0.3, 1, len(times) // 10), 10)
-            return (600 * sun.clip(0) * clouds * (1 + 0.05 * noise)).round()
+            return np.asarray(600 * sun.clip(0) * clouds * (1 + 0.05 * noise)).round()
     is_running = np.repeat(chance.random(len(times) // 30) < 0.3, 30)
     return (np.where(is_running, 120, 1) * (1 + 0.05 * noise)).round(1)
 
@@ -161,7 +162,7 @@ async def live(
         write_access(folder, Access(HubKind.MQTT))
         resident = Resident(state)
         if not learn:
-            state.catch_up = lambda most: True
+            state.catch_up = lambda most: True  # type: ignore[method-assign]
         serving = asyncio.create_task(running.serve(resident, _TASKS if learn else []))
         await asyncio.wait([serving])
         assert finished, serving

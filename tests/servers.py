@@ -84,7 +84,7 @@ async def refusal(call):
 class Process:
     """A server that can be killed and started again."""
 
-    process = None
+    process: subprocess.Popen = None
 
     def __enter__(self):
         self.start()
