@@ -24,11 +24,11 @@ _STAGE = """
     CREATE TEMP TABLE directions (source INTEGER PRIMARY KEY, sign);
     CREATE TEMP TABLE sorted (place INTEGER PRIMARY KEY, at, id, value, occurrence, cause, person);
 """
-# Things that changed in the same millisecond go by id, so that the order of a file's rows does not matter.
+# Within a millisecond, only the order of a file's rows says what came first.
 _SORT = """
     INSERT INTO sorted (at, id, value, occurrence, cause, person)
     SELECT at, id, value, occurrence, cause, person FROM staged JOIN directions USING (source)
-    ORDER BY at, id, source, line * sign
+    ORDER BY at, source, line * sign
 """
 _COPY = """
     INSERT OR IGNORE INTO events
