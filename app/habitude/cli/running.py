@@ -20,12 +20,12 @@ lazy from habitude_client.assistant.assist import answer_assist
 lazy from habitude_client.assistant.entities import offer_entities
 lazy from habitude_client.assistant.notifications import notify_questions
 lazy from habitude_client.home.events import to_datetime
-lazy from habitude_client.service import clock, marks, running, standing
+lazy from habitude_client.service import clock, running, standing
 lazy from habitude_client.service.contributing import keep_contributing
 lazy from habitude_client.service.doing import carry_out
 lazy from habitude_client.service.habits import keep_habits
 lazy from habitude_client.service.routines import follow_routines
-lazy from habitude_client.state import living
+lazy from habitude_client.state import living, marks
 lazy from habitude_client.web.serving import serve_page
 
 commands = typer.Typer()

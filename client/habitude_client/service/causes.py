@@ -1,4 +1,4 @@
-"""Who made a change: habitude by its own journal, or whoever the hub names, as the resident marked them."""
+"""Who made a change: habitude by its own journal, or else whoever the hub names."""
 
 from habitude_client.acting.commands import Command, commands
 from habitude_client.acting.proposal import Proposal
@@ -6,8 +6,8 @@ from habitude_client.home.events import Cause
 from habitude_client.home.model import Thing
 from habitude_client.home.values import Direction, meaning
 from habitude_client.hubs.hub import SLOWEST_MOTOR, Report, answers_within
-from habitude_client.service.marks import Mark, marks
 from habitude_client.state.folder import State
+from habitude_client.state.marks import Mark, marks
 from habitude_protos.vocabulary import Kind
 
 _SETTLING = 3_000
@@ -27,15 +27,15 @@ class Causes:
             if command.undoes and command.proposal.thing == thing.id:
                 return Cause.PERSON, command.proposal.person
             return Cause.HABITUDE, None
-        name = report.automation or report.person
         if report.follows:
             return Cause.AUTOMATION, None
-        match name and marks(self._state).get(name.casefold()):
-            case Mark.MACHINE:
-                return Cause.AUTOMATION, name
-            case Mark.PERSON:
-                return Cause.PERSON, report.person
-        return report.cause, name if report.cause is Cause.AUTOMATION else report.person
+        # An event has room for one name, so the mark of an automation that a person set off counts only now.
+        if report.cause is Cause.AUTOMATION or self._is_machine(report.automation):
+            return Cause.AUTOMATION, report.automation or report.person
+        return report.cause, report.person
+
+    def _is_machine(self, name: str | None) -> bool:
+        return name is not None and marks(self._state).get(name.casefold()) is Mark.MACHINE
 
     def _echoed(self, thing: Thing, report: Report, at: int, value_changed: bool) -> Command | None:
         self._answered = {key: then for key, then in self._answered.items() if at - then < SLOWEST_MOTOR}

@@ -13,7 +13,7 @@ from habitude_client.hubs.hub import Report
 from habitude_client.service.causes import Causes
 from habitude_client.service.readings import Waiting, is_meaningful
 from habitude_client.state.folder import State
-from habitude_client.state.journal import EARLIEST
+from habitude_client.state.journal import EARLIEST, as_marked
 from habitude_protos.vocabulary import Kind
 
 _log = logging.getLogger("habitude")
@@ -90,10 +90,17 @@ class Recorder:
             if thing.kind in _MOMENTARY and meaning(value) and value != "off":
                 yield Event(at, thing.id, "off", Cause.AUTOMATION), False
         for id, level in levels.items():
-            then, old = self._latest.get(id, _NEVER)
-            if changed or cause is not Cause.AUTOMATION or is_meaningful(Kind.OTHER, old, level, at - then):
-                # A level that was merely found out is nobody's choice.
-                yield Event(at, id, level, cause if is_news else Cause.AUTOMATION, person), is_news
+            # A level that was merely found out is nobody's choice.
+            event = Event(at, id, level, cause if is_news else Cause.AUTOMATION, person)
+            if changed or not is_news or not self._is_drift(event):
+                yield event, is_news
+
+    def _is_drift(self, level: Event) -> bool:
+        """An automation that follows the sun changes a lamp by a hair every minute."""
+        then, old = self._latest.get(level.thing, _NEVER)
+        if is_meaningful(Kind.OTHER, old, level.value, level.at - then):
+            return False
+        return as_marked(level, self._state.journal.marks()).cause is Cause.AUTOMATION
 
     def _changed_levels(self, thing: Thing, report: Report, value: str) -> dict[str, str]:
         if not report.levels or (meant := meaning(value)) is None or meant.direction is Direction.OFF:

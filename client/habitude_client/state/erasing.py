@@ -83,7 +83,6 @@ def _erasure(state: State, now: int) -> Iterator[sqlite3.Connection]:
         with journal.database.writing(synced=True) as connection:
             yield connection
             raise_epoch(connection, EARLIEST)
-            connection.execute("DELETE FROM rewrites WHERE epoch < (SELECT max(epoch) FROM rewrites)")
             erased_at = max(now, (journal.setting("erased_at") or 0) + 1)
             journal.put(erased_at=erased_at, scrub_due=True, revision=os.urandom(8).hex())
         try:

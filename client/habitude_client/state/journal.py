@@ -3,14 +3,15 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from habitude_base.database import Database
 from habitude_base.files import sync
-from habitude_client.home.events import BY_PEOPLE, Cause, Event, Refusal
+from habitude_client.home.events import BY_PEOPLE, BY_SOMEONE, Cause, Event, Refusal
 from habitude_client.state.schema import MIGRATIONS
 from habitude_client.state.tombstones import Tombstones
 
@@ -22,6 +23,12 @@ PAGE = 5000
 
 _SYNC_SECONDS = 1
 _EVENTS = "SELECT at, id, value, cause, person, tie FROM history CROSS JOIN things ON number = thing"
+_OF_THING = "thing = (SELECT number FROM things WHERE id = ?)"
+
+
+class Mark(StrEnum):
+    PERSON = auto()
+    MACHINE = auto()
 
 
 class Position(NamedTuple):
@@ -100,7 +107,16 @@ class Journal:
             "WHERE id IN (SELECT value FROM json_each(?)) LIMIT ?",
             (among, json.dumps([*things]), most),
         )
-        return self._events_of(rows[::-1])[::-1] if rows else []
+        return self._events_of(rows[::-1])[::-1]
+
+    def of_thing(self, id: str, since: int, until: int) -> list[Event]:
+        """After `since`, and up to and including `until`."""
+        query = f"{_EVENTS} WHERE {_OF_THING} AND at > ? AND at <= ? ORDER BY at, tie"
+        return self._events_of(self.database.rows(query, (id, since, until)))
+
+    def value_at(self, id: str, at: int) -> str | None:
+        query = f"SELECT value FROM history WHERE {_OF_THING} AND at <= ? ORDER BY at DESC, tie DESC LIMIT 1"
+        return next((value for (value,) in self.database.rows(query, (id, at))), None)
 
     def events(self, after: Position = START) -> Iterator[Event]:
         for _, page in self.pages(after):
@@ -144,9 +160,17 @@ class Journal:
             if value is not None:
                 connection.execute("INSERT INTO settings VALUES (?, ?)", (name, json.dumps(value)))
 
+    def marks(self) -> dict[str, Mark]:
+        """By name, in folded case."""
+        return {name: Mark(given) for name, given in (self.setting("marks") or {}).items()}
+
     def _events_of(self, rows: list[Any]) -> list[Event]:
-        """What people did in a pause is frozen here, so that nothing that learns has to know of pauses."""
+        """Marks and pauses are applied here, so that nothing that learns has to know of them."""
+        if not rows:
+            return []
         page = [Event(at, id, value, CAUSES[cause], person) for at, id, value, cause, person, _ in rows]
+        if any(each.person for each in page) and (marks := self.marks()):
+            page = [as_marked(each, marks) for each in page]
         for since, until in self.database.rows(
             "SELECT since, until FROM pauses WHERE of = 'learning' AND until > ? AND since <= ?",
             (page[0].at, page[-1].at),
@@ -166,6 +190,16 @@ class Journal:
             sync(self.database.path.with_name(f"{self.database.path.name}-wal"))
 
 
+def as_marked(event: Event, marks: Mapping[str, Mark]) -> Event:
+    match event.person and marks.get(event.person.casefold()):
+        case Mark.MACHINE if event.cause in BY_SOMEONE:
+            return event._replace(cause=Cause.AUTOMATION)
+        case Mark.PERSON if event.cause is Cause.AUTOMATION:
+            # The name is a remote's, and does not say who held it.
+            return event._replace(cause=Cause.PERSON, person=None)
+    return event
+
+
 def thing_number(connection: sqlite3.Connection, id: str) -> int:
     found = connection.execute("SELECT number FROM things WHERE id = ?", (id,)).fetchone()
     found = (
@@ -177,6 +211,8 @@ def thing_number(connection: sqlite3.Connection, id: str) -> int:
 def raise_epoch(connection: sqlite3.Connection, since: int) -> None:
     """Tell every working model that has read as far as this time to think again."""
     connection.execute("INSERT INTO rewrites (since) VALUES (?)", (since,))
+    # Whoever has missed an earlier rewrite has missed this one too.
+    connection.execute("DELETE FROM rewrites WHERE since >= ? AND epoch < last_insert_rowid()", (since,))
 
 
 def _append(connection: sqlite3.Connection, event: Event) -> bool:

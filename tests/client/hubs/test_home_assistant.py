@@ -13,8 +13,8 @@ from habitude_client.home.aspects import Aspect
 from habitude_client.home.events import BY_PEOPLE, Cause
 from habitude_client.hubs.home_assistant.commands import OPERATED, calls_for
 from habitude_client.service import clock
-from habitude_client.service.marks import Mark, mark
 from habitude_client.state.folder import State
+from habitude_client.state.marks import Mark, mark
 from tests.hubs.fixtures import made
 from tests.hubs.programs import until
 from tests.hubs.service import Run, Service

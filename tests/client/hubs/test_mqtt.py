@@ -11,7 +11,7 @@ from habitude_client.hubs.assembling import assemble
 from habitude_client.hubs.mqtt import hub
 from habitude_client.hubs.mqtt.discovery import find_points
 from habitude_client.service.link import Health
-from habitude_client.service.marks import Mark, mark
+from habitude_client.state.marks import Mark, mark
 from tests.homes import RECORDED, needs_recordings
 from tests.hubs import zigbee
 from tests.hubs.certificates import self_signed

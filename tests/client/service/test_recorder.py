@@ -3,10 +3,12 @@ from dataclasses import replace
 import pytest
 
 from habitude_client.acting.requests import request_named
+from habitude_client.home.aspects import Aspect
 from habitude_client.home.events import Cause
 from habitude_client.home.model import Thing
 from habitude_client.hubs.hub import Report
 from habitude_client.service.recorder import Recorder
+from habitude_client.state.marks import Mark, mark
 from habitude_protos.vocabulary import Kind
 
 MINUTE = 60_000
@@ -43,3 +45,13 @@ def test_a_member_that_goes_against_our_command_to_its_group_is_a_persons_change
     request_named(state, LIGHTS.id, "on", MINUTE)
     events = recorded((1.01, "light.hall", "on"), (1.2, "light.desk", "off"))
     assert [event.cause for event in events] == [Cause.HABITUDE, Cause.UNKNOWN]
+
+
+def test_levels_that_a_marked_machine_nudges_are_thinned_and_a_persons_are_not(state):
+    mark(state, "Node-RED", Mark.MACHINE)
+    reports = [
+        Report(n * MINUTE, "light.desk", "on", {Aspect.BRIGHTNESS: str(50 + n)}, Cause.PERSON, person)
+        for n, person in enumerate(["Node-RED", "Node-RED", "Resident"])
+    ]
+    events = Recorder(state).events(reports, 2 * MINUTE, live=True)
+    assert [event.value for event, _ in events] == ["on", "50", "52"]

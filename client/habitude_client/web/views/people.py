@@ -7,9 +7,8 @@ from fastapi import Request, Response
 from habitude_base.web.logins import Visitor
 from habitude_base.web.rendering import render
 from habitude_base.web.site import Link
-from habitude_client.service import marks
-from habitude_client.service.marks import Mark
-from habitude_client.state import tokens
+from habitude_client.state import marks, tokens
+from habitude_client.state.marks import Mark
 from habitude_client.state.recent import recent_changes
 from habitude_client.web.fields import Text
 from habitude_client.web.view import Running, Said, View
@@ -64,7 +63,7 @@ async def marked(resident: Running) -> dict[str, Mark]:
 
 @view.api.post("/marks")
 async def mark(resident: Running, marking: Marking) -> Said:
-    """Say that one of the hub's users or automations is a person or a machine. It counts from now."""
+    """Say that one of the hub's users or automations is a person or a machine. It holds for the past too."""
     marks.mark(resident.state, marking.name, marking.mark)
     return Said("Saved.")
 

@@ -1,0 +1,23 @@
+"""Which of a hub's users and automations the resident says are people, and which machines.
+
+The journal keeps the hub's word and applies marks as it is read, so one reaches back, and can be taken back.
+"""
+
+from habitude_client.state.folder import State
+from habitude_client.state.journal import EARLIEST, Mark, raise_epoch
+
+__all__ = ["Mark", "mark", "marks"]
+
+
+def marks(state: State) -> dict[str, Mark]:
+    return state.journal.marks()
+
+
+def mark(state: State, name: str, given: Mark | None) -> None:
+    """Say what a hub's user or automation is, or with None leave that to the hub again."""
+    folded = name.strip().casefold()
+    with state.journal.database.writing(synced=True) as connection:
+        others = marks(state)
+        if others.pop(folded, None) is not given:
+            state.journal.put(marks=others | ({folded: given} if given else {}) or None)
+            raise_epoch(connection, EARLIEST)
