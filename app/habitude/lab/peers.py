@@ -13,8 +13,8 @@ from habitude_client.deciding.arrays import Floats
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.deciding.method import Method
 from habitude_client.deciding.moment import clock_hands
+from habitude_client.deciding.onlooker import Glance
 from habitude_client.deciding.scene import Scene
-from habitude_client.deciding.watcher import Glance
 
 type Features = dict[Any, float]
 

@@ -8,8 +8,8 @@ import numpy as np
 from habitude_client.deciding.arrays import Floats, ranks
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.deciding.method import Method
+from habitude_client.deciding.onlooker import Glance
 from habitude_client.deciding.riot.chances import Calibration, Odds
-from habitude_client.deciding.watcher import Glance
 
 _HOURS_A_PART = 6
 _UNSEEN = 0.1

@@ -8,7 +8,7 @@ import numpy as np
 
 from habitude_client.deciding.arrays import Floats, zeros
 from habitude_client.deciding.floorplan import Floorplan
-from habitude_client.deciding.watcher import Glance, Watcher
+from habitude_client.deciding.onlooker import Glance, Onlooker
 from habitude_client.home.events import Event
 
 
@@ -20,12 +20,12 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Guesses:
-    watcher: Watcher
+    onlooker: Onlooker
     glance: Glance
     chances: Floats
 
     def suggestions(self) -> list[Guess]:
-        things, values = self.watcher.plan.things, self.watcher.candidates.values
+        things, values = self.onlooker.plan.things, self.onlooker.candidates.values
         rows = np.argsort(-self.chances, kind="stable")
         columns = (each[rows].tolist() for each in (self.glance.thing, self.glance.number, self.chances))
         return [
@@ -38,7 +38,7 @@ class Method[Notes](ABC):
     """`Notes` are what it worked out when asked, and needs again in order to learn."""
 
     def __init__(self, plan: Floorplan) -> None:
-        self.tracker = Watcher(plan)
+        self.tracker = Onlooker(plan)
         self._asked: tuple[int, str | None, Glance, Notes] | None = None
 
     @abstractmethod
@@ -57,8 +57,8 @@ class Method[Notes](ABC):
         return Guesses(self.tracker, glance, chances)
 
     def observe(self, event: Event) -> None:
-        watcher = self.tracker
-        chosen = watcher.candidate(event.thing, event.value) if watcher.is_action(event) else None
+        onlooker = self.tracker
+        chosen = onlooker.candidate(event.thing, event.value) if onlooker.is_action(event) else None
         if chosen is not None:
             if self._asked is None or self._asked[:2] != (event.at, event.person):
                 self.rank(event.at, event.person)
@@ -66,4 +66,4 @@ class Method[Notes](ABC):
             _, _, glance, notes = self._asked
             self.learn(glance, notes, int(glance.number.searchsorted(chosen)))
         self._asked = None
-        watcher.observe(event)
+        onlooker.observe(event)

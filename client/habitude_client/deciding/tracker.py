@@ -13,10 +13,10 @@ from habitude_client.deciding.evidence.regression import Regression
 from habitude_client.deciding.evidence.spells import Spells
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.deciding.moment import Moment, moment_of
+from habitude_client.deciding.onlooker import Onlooker
 from habitude_client.deciding.question import Example, Question
 from habitude_client.deciding.scene import NOTHING
 from habitude_client.deciding.seats import DORMANT, Seats
-from habitude_client.deciding.watcher import Watcher
 from habitude_client.home.events import Event
 from habitude_client.home.values import meaning
 from habitude_protos.vocabulary import MEASURED
@@ -32,8 +32,8 @@ _CANDIDATE_SEATS = 448
 class Tracker:
     def __init__(self, plan: Floorplan) -> None:
         self.plan = plan
-        self.watcher = Watcher(plan)
-        self.scene, self.candidates = self.watcher.scene, self.watcher.candidates
+        self.onlooker = Onlooker(plan)
+        self.scene, self.candidates = self.onlooker.scene, self.onlooker.candidates
         self._thing_seats = Seats(min(len(plan.things), _THING_SEATS))
         self._candidate_seats = Seats(
             min(2 * int(plan.controllable.sum()) + 2 * MOST_VALUES, _CANDIDATE_SEATS)
@@ -56,15 +56,15 @@ class Tracker:
 
     def row_of(self, moment: Moment, thing: str, value: str) -> int | None:
         """Where a candidate stands among a moment's, if it is open."""
-        found = self.watcher.candidate(thing, value)
+        found = self.onlooker.candidate(thing, value)
         return None if found is None else int(moment.number.searchsorted(found))
 
     def is_action(self, event: Event) -> bool:
-        return self.watcher.is_action(event)
+        return self.onlooker.is_action(event)
 
     def offers(self, event: Event) -> bool:
         """Whether this event would be an action that is among the candidates."""
-        return self.is_action(event) and self.watcher.candidate(event.thing, event.value) is not None
+        return self.is_action(event) and self.onlooker.candidate(event.thing, event.value) is not None
 
     def observe(self, event: Event) -> Example | None:
         """Take in the next event. An action that was among the candidates comes back as an example."""
@@ -73,14 +73,14 @@ class Tracker:
             return None
         value, described = meaning(event.value), self.plan.things[thing]
         asked = self.ask(event.at, event.person) if self.offers(event) else None
-        changes, example = self.watcher.changes(thing, value), None
+        changes, example = self.onlooker.changes(thing, value), None
         if changes or (described.kind in MEASURED and not described.controllable):
             self._seat_thing(thing)
         if changes and value and described.controllable:
             chosen = self.candidates.know(thing, value)
             self._seat_candidates(thing)
             example = asked and self._learn(*asked, chosen)
-        self.watcher.observe(event)
+        self.onlooker.observe(event)
         self._asked = None
         return example
 

@@ -3,8 +3,8 @@
 from habitude_client.deciding.arrays import Floats
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.deciding.method import Method
+from habitude_client.deciding.onlooker import Glance
 from habitude_client.deciding.riot.voice import Say, Voice
-from habitude_client.deciding.watcher import Glance
 
 
 class RiotAlone(Method[Say]):

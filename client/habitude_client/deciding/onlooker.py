@@ -25,7 +25,7 @@ class Glance(NamedTuple):
     thing: Ints
 
 
-class Watcher:
+class Onlooker:
     def __init__(self, plan: Floorplan) -> None:
         self.plan = plan
         self.scene = Scene(plan)
