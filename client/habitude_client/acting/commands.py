@@ -12,6 +12,7 @@ from habitude_client.state.folder import State
 from habitude_client.state.journal import EARLIEST
 
 _ALL = -1
+_UNCONFIRMED = " It may have been carried out all the same."
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,13 @@ class Command:
     previous_levels: Levels
     undoes: int | None
     failure: str | None
-    """Why the hub did not take it."""
+    """Why the hub did not take it, or did not say that it had."""
+
+    def is_unconfirmed(self) -> bool:
+        return self.failure is not None and self.failure.endswith(_UNCONFIRMED)
+
+    def may_have_effect(self) -> bool:
+        return self.failure is None or self.is_unconfirmed()
 
 
 def issue(state: State, proposal: Proposal, now: int, *, asked: bool, undoes: int | None = None) -> Command:
@@ -42,9 +49,12 @@ def issue(state: State, proposal: Proposal, now: int, *, asked: bool, undoes: in
     return command(state, serial)
 
 
-def note_failure(state: State, failed: Command, why: str) -> None:
+def note_failure(state: State, failed: Command, why: str, *, unconfirmed: bool = False) -> str:
+    """Gives what it has noted."""
+    failure = why + _UNCONFIRMED if unconfirmed else why
     with state.journal.database.writing() as connection:
-        connection.execute("UPDATE commands SET failure = ? WHERE serial = ?", (why, failed.serial))
+        connection.execute("UPDATE commands SET failure = ? WHERE serial = ?", (failure, failed.serial))
+    return failure
 
 
 def commands(state: State, since: int = EARLIEST, most: int = _ALL) -> list[Command]:

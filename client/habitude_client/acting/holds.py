@@ -19,7 +19,9 @@ _RESTLESS = 6
 def why_held(state: State, proposal: Proposal, now: int) -> str | None:
     since = now - OVERRIDE_HOLD - HOLD
     linked = _linked(state.home, proposal.thing)
-    ours = [each for each in commands(state, since) if each.proposal.thing in linked and not each.failure]
+    ours = [
+        each for each in commands(state, since) if each.proposal.thing in linked and each.may_have_effect()
+    ]
     unasked = [each for each in ours if not each.asked]
     wishes = [each.at for each in ours if each.asked and each.proposal.source != proposal.source]
     wishes += [at for id in linked for at in changed_by_people(state, id, now - OVERRIDE_HOLD, now)]

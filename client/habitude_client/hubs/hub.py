@@ -1,6 +1,6 @@
 """The shape that every hub has. A hub knows things by their addresses, and nothing of the journal."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -12,11 +12,25 @@ from habitude_client.home.values import usual_values
 
 PATIENCE = 15
 """Seconds to wait for a hub's answer."""
-SLOWEST_MOTOR = 120_000
 
 
 class HubError(HabitudeError):
     """The hub cannot be reached, or has refused."""
+
+
+class Unconfirmed(HubError):
+    """A request has gone out, so it may have been carried out, or may yet be."""
+
+
+async def send_in_steps[T](steps: Iterable[T], send: Callable[[T], Awaitable[object]]) -> None:
+    """A lamp that was turned on stays on, whatever becomes of its brightness."""
+    for done, step in enumerate(steps):
+        try:
+            await send(step)
+        except HubError as error:
+            if done:
+                raise Unconfirmed(str(error)) from error
+            raise
 
 
 def cannot_set(name: str, value: str, possible: Iterable[str]) -> HubError:
@@ -34,7 +48,7 @@ class User(NamedTuple):
 
 def answers_within(thing: Thing) -> int:
     """Milliseconds in which even a slow device has done as it was told. A motor has a way to go."""
-    return SLOWEST_MOTOR if "open" in usual_values(thing.kind) else 30_000
+    return 120_000 if "open" in usual_values(thing.kind) else 30_000
 
 
 class Report(NamedTuple):
@@ -70,7 +84,8 @@ class Hub(Protocol):
     def follow(self) -> AsyncGenerator[list[Report] | Home]:
         """First how everything stands. Then reports as they come, and the home whenever it is rearranged."""
 
-    async def send(self, address: str, value: str, levels: Mapping[Aspect, str]) -> None: ...
+    async def send(self, address: str, value: str, levels: Mapping[Aspect, str]) -> None:
+        """Raises Unconfirmed, unless it is sure that a failure has changed nothing."""
 
 
 @runtime_checkable

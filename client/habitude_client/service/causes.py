@@ -5,7 +5,7 @@ from habitude_client.acting.proposal import Proposal
 from habitude_client.home.events import Cause
 from habitude_client.home.model import Thing
 from habitude_client.home.values import Direction, meaning
-from habitude_client.hubs.hub import SLOWEST_MOTOR, Report, answers_within
+from habitude_client.hubs.hub import Report, answers_within
 from habitude_client.state.folder import State
 from habitude_client.state.marks import Mark, marks
 from habitude_protos.vocabulary import Kind
@@ -13,6 +13,8 @@ from habitude_protos.vocabulary import Kind
 _SETTLING = 3_000
 """For how many milliseconds after its answer a device may go on reporting levels, as it fades."""
 _CLOCKS_DIFFER = 2_000
+_LATEST_ECHO = 300_000
+"""Of a command that got no answer. A hub that hangs for minutes still works through what it was sent."""
 
 
 class Causes:
@@ -38,20 +40,25 @@ class Causes:
         return name is not None and marks(self._state).get(name.casefold()) is Mark.MACHINE
 
     def _echoed(self, thing: Thing, report: Report, at: int, value_changed: bool) -> Command | None:
-        self._answered = {key: then for key, then in self._answered.items() if at - then < SLOWEST_MOTOR}
-        for command in reversed(commands(self._state, at - answers_within(thing))):
+        self._answered = {key: then for key, then in self._answered.items() if at - then < _LATEST_ECHO}
+        for command in reversed(commands(self._state, at - _LATEST_ECHO)):
             proposal, target = command.proposal, self._state.home.by_id.get(command.proposal.thing)
-            if target is None or command.at > at + _CLOCKS_DIFFER:
+            if target is None or not _could_cause(command, thing, at):
                 continue
             if _is_wanted(target, proposal, thing, report.value):
                 # A command explains one change. If it comes a second time, someone else made it.
                 answered = self._answered.get((command.serial, thing.id))
-                if answered is None and not command.failure:
+                if answered is None:
                     self._answered[command.serial, thing.id] = at
                     return command
                 if answered is not None and not value_changed and at - answered < _SETTLING:
                     return command
         return None
+
+
+def _could_cause(command: Command, thing: Thing, at: int) -> bool:
+    patience = _LATEST_ECHO if command.is_unconfirmed() else answers_within(thing)
+    return command.may_have_effect() and -_CLOCKS_DIFFER <= at - command.at < patience
 
 
 def _is_wanted(target: Thing, proposal: Proposal, thing: Thing, value: str) -> bool:

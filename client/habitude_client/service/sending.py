@@ -3,7 +3,7 @@
 import logging
 
 from habitude_client.acting.commands import Command, note_failure
-from habitude_client.hubs.hub import Hub, HubError
+from habitude_client.hubs.hub import Hub, HubError, Unconfirmed
 from habitude_client.service import clock
 from habitude_client.state.folder import State
 
@@ -22,6 +22,6 @@ async def send(state: State, hub: Hub | None, command: Command) -> None:
             raise HubError("The hub was busy until the moment had passed.")
         await hub.send(state.home.thing(proposal.thing).address(), proposal.value, proposal.levels)
     except HubError as error:
-        note_failure(state, command, str(error))
-        raise
+        noted = note_failure(state, command, str(error), unconfirmed=isinstance(error, Unconfirmed))
+        raise HubError(noted) from error
     _log.info("Set %s to %s (%s). %s", proposal.thing, proposal.value, proposal.source, proposal.reason)

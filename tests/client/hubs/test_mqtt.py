@@ -1,15 +1,20 @@
 import json
+import signal
 import stat
 import subprocess
+from unittest import mock
 
 import pytest
 
+from habitude_base.errors import HabitudeError
 from habitude_client.acting.guard import is_guarded
+from habitude_client.acting.requests import request_named
 from habitude_client.home.events import BY_PEOPLE, Cause
 from habitude_client.hubs.access import Access, HubKind
 from habitude_client.hubs.assembling import assemble
 from habitude_client.hubs.mqtt import hub
 from habitude_client.hubs.mqtt.discovery import find_points
+from habitude_client.service import clock
 from habitude_client.service.link import Health
 from habitude_client.state.marks import Mark, mark
 from tests.homes import RECORDED, needs_recordings
@@ -43,6 +48,19 @@ def test_another_programs_command_is_a_persons_only_after_a_press_or_a_mark(serv
     bridge.press("Study/Remote")
     bridge.publish("Hall/Lamp/set", {"state": "ON"})
     assert service.wait_for(LAMP, "on").cause is Cause.PERSON
+
+
+def test_a_command_that_a_hung_broker_passes_on_late_is_not_learned(service, broker):
+    async def ask(resident):
+        with mock.patch.object(resident.link.hub._connection._client, "timeout", 0.05):
+            await resident.send(request_named(resident.state, LAMP, "on", clock.now()))
+
+    mark(service.state, "mqtt", Mark.PERSON)
+    broker.process.send_signal(signal.SIGSTOP)
+    with pytest.raises(HabitudeError, match="may have been carried out"):
+        service.call(ask)
+    broker.process.send_signal(signal.SIGCONT)
+    assert service.wait_for(LAMP, "on").cause is Cause.HABITUDE
 
 
 def test_a_group_is_one_action(service, bridge):

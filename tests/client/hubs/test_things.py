@@ -38,6 +38,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self.wfile.write(self.server.events.get())
             self.wfile.write(json.dumps(page).encode())
 
+    def do_PUT(self):
+        self.send_error(504)
+
     def log_message(self, *_):
         pass
 
@@ -85,6 +88,20 @@ def test_files_are_read_without_contact_and_events_are_streamed(serve, tmp_path,
         service.wait_for("light.desk", "on")
         until(lambda: "it is not JSON" in caplog.text)
         assert service.state.learner().actions == 1
+
+
+def test_a_command_that_a_gateway_gave_up_on_is_not_learned_when_it_arrives(serve, tmp_path, habitude):
+    device = serve()
+    stream = {"href": "events", "op": "observeproperty", "subprotocol": "sse"}
+    node = "--state", tmp_path / "node"
+    habitude("init", *node, "--things", *saved(tmp_path, lamp("Desk", device.url, {"href": "on"}, stream)))
+    with Service(tmp_path / "node") as service:
+        service.wait_for("light.desk", "off")
+        ran = habitude("do", *node, "--thing", "light.desk", "--value", "on")
+        assert ran.err.endswith("HTTP 504. It may have been carried out all the same.\n")
+        device.pages["/on"] = True
+        device.events.put(b"data: true\n\n")
+        assert service.wait_for("light.desk", "on").cause == "habitude"
 
 
 def test_no_description_can_send_the_token_to_another_origin(serve, tmp_path, habitude, monkeypatch):

@@ -1,4 +1,6 @@
+import asyncio
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
@@ -6,8 +8,10 @@ from habitude_client.acting.requests import request_named
 from habitude_client.home.aspects import Aspect
 from habitude_client.home.events import Cause
 from habitude_client.home.model import Thing
-from habitude_client.hubs.hub import Report
+from habitude_client.hubs.hub import HubError, Report, Unconfirmed
+from habitude_client.service import clock
 from habitude_client.service.recorder import Recorder
+from habitude_client.service.sending import send
 from habitude_client.state.marks import Mark, mark
 from habitude_protos.vocabulary import Kind
 
@@ -55,3 +59,24 @@ def test_levels_that_a_marked_machine_nudges_are_thinned_and_a_persons_are_not(s
     ]
     events = Recorder(state).events(reports, 2 * MINUTE, live=True)
     assert [event.value for event, _ in events] == ["on", "50", "52"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "minute", "cause"),
+    [
+        (Unconfirmed, 1.3, Cause.HABITUDE),
+        (Unconfirmed, 5, Cause.HABITUDE),
+        (Unconfirmed, 7, Cause.UNKNOWN),
+        (HubError, 1.3, Cause.UNKNOWN),
+    ],
+)
+def test_a_command_that_got_no_answer_may_be_carried_out_late(state, recorded, fault, minute, cause):
+    class Failing:
+        async def send(self, *_):
+            raise fault("It went wrong.")
+
+    recorded((0, "light.desk", "off"))
+    with mock.patch.object(clock, "now", return_value=MINUTE), pytest.raises(HubError, match="went wrong"):
+        asyncio.run(send(state, Failing(), request_named(state, "light.desk", "on", MINUTE)))
+    events = recorded(*((minute + n / 100, "light.desk", each) for n, each in enumerate(["on", "off", "on"])))
+    assert [event.cause for event in events] == [cause, Cause.UNKNOWN, Cause.UNKNOWN]

@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from habitude_base.errors import quoted
 from habitude_base.files import MIB
 from habitude_client.hubs.access import Access
-from habitude_client.hubs.hub import PATIENCE, HubError
+from habitude_client.hubs.hub import PATIENCE, HubError, Unconfirmed
 from habitude_client.hubs.inbox import Inbox
 from habitude_client.hubs.reaching import parse_address, trusting, unreachable
 from habitude_client.hubs.skipping import skip
@@ -91,7 +91,7 @@ class Connection:
                 await self._send(id, type, fields)
                 answer, *_ = await self._answers[id].take()
         except TimeoutError:
-            raise HubError(f"{self.where} did not answer {type}.") from None
+            raise Unconfirmed(f"{self.where} did not answer {type}.") from None
         finally:
             del self._answers[id]
         if error := answer.get("error"):
@@ -105,7 +105,7 @@ class Connection:
             raise self._lost() from error
 
     def _lost(self) -> HubError:
-        return HubError(f"Lost the connection to {self.where}.")
+        return Unconfirmed(f"Lost the connection to {self.where}.")
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from habitude_client.home.aspects import Aspect
 from habitude_client.home.model import Home
 from habitude_client.hubs.access import Access
 from habitude_client.hubs.home_assistant.causes import Causes
-from habitude_client.hubs.home_assistant.commands import calls_for
+from habitude_client.hubs.home_assistant.commands import Call, calls_for
 from habitude_client.hubs.home_assistant.connection import (
     Connection,
     Json,
@@ -29,7 +29,7 @@ from habitude_client.hubs.home_assistant.entities import (
     value_of,
 )
 from habitude_client.hubs.home_assistant.history import read_history
-from habitude_client.hubs.hub import HubError, Report, User
+from habitude_client.hubs.hub import HubError, Report, User, send_in_steps
 from habitude_client.hubs.inbox import Inbox
 
 _REARRANGEMENTS = (
@@ -90,13 +90,16 @@ class HomeAssistant:
         # Home Assistant takes a call to such an entity without a word, and does nothing.
         if (entity := self._entities.get(address)) is None or entity.state == "unavailable":
             raise HubError(f"{quoted(address)} is unavailable.")
-        for domain, service, data in calls_for(address, value, levels):
+
+        async def operate(call: Call) -> None:
             self._causes.own.add(address)
             try:
-                await self.call(domain, service, data | {"entity_id": address})
+                await self.call(call.domain, call.service, call.data | {"entity_id": address})
             except HubError:
                 self._causes.own.discard(address)
                 raise
+
+        await send_in_steps(calls_for(address, value, levels), operate)
 
     async def call(self, domain: str, service: str, data: Json) -> None:
         await self.connection.call("call_service", domain=domain, service=service, service_data=data)

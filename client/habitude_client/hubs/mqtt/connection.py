@@ -11,7 +11,7 @@ import aiomqtt
 
 from habitude_base.errors import quoted
 from habitude_client.hubs.access import Access
-from habitude_client.hubs.hub import PATIENCE, HubError
+from habitude_client.hubs.hub import PATIENCE, HubError, Unconfirmed
 from habitude_client.hubs.inbox import Inbox
 from habitude_client.hubs.reaching import parse_address, trusting, unreachable
 
@@ -67,7 +67,7 @@ class Connection:
             raise HubError(f"That is no MQTT topic: {error}") from error
 
     def _lost(self) -> HubError:
-        return HubError(f"Lost the connection to {self.where}.")
+        return Unconfirmed(f"Lost the connection to {self.where}.")
 
 
 @asynccontextmanager

@@ -9,7 +9,7 @@ import httpx
 
 from habitude_base.files import MIB
 from habitude_client.hubs.access import Access
-from habitude_client.hubs.hub import PATIENCE, HubError
+from habitude_client.hubs.hub import PATIENCE, HubError, Unconfirmed
 from habitude_client.hubs.reaching import parse_address, trusting, unreachable
 from habitude_client.hubs.things.description import Form, is_url
 from habitude_client.hubs.things.points import NO_INPUT
@@ -28,7 +28,7 @@ class Connection:
             async with asyncio.timeout(PATIENCE), self._open(form, body) as response:
                 return b"".join([chunk async for chunk in _limited(response, form)])
         except TimeoutError as error:
-            raise unreachable(origin_of(form.url), error) from error
+            raise Unconfirmed(f"{origin_of(form.url)} did not answer.") from error
 
     async def observe(self, form: Form) -> AsyncGenerator[bytes]:
         """What one request brings: an answer to a long poll, or a stream of events."""
@@ -73,13 +73,17 @@ class Connection:
                         else f"{origin} wants a login, and has none."
                     )
                 if not answer.is_success:
-                    raise HubError(f"{origin} answered with HTTP {answer.status_code}.")
+                    # A gateway that has given up on its device says so with a server error.
+                    fault = Unconfirmed if answer.is_server_error else HubError
+                    raise fault(f"{origin} answered with HTTP {answer.status_code}.")
                 yield answer
         except httpx.LocalProtocolError as error:
             # Its text would show the header.
             raise HubError(
                 f"The token or the description of {origin} has characters that HTTP has not."
             ) from error
+        except (httpx.ReadError, httpx.RemoteProtocolError) as error:
+            raise Unconfirmed(f"Lost the connection to {origin}.") from error
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise unreachable(origin, error) from error
 

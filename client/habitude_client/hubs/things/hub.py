@@ -14,7 +14,7 @@ from habitude_client.home.aspects import Aspect
 from habitude_client.home.model import Home
 from habitude_client.hubs.access import Access
 from habitude_client.hubs.assembling import assemble
-from habitude_client.hubs.hub import HubError, Report, User
+from habitude_client.hubs.hub import HubError, Report, User, send_in_steps
 from habitude_client.hubs.inbox import Inbox
 from habitude_client.hubs.skipping import skip
 from habitude_client.hubs.things.connection import Connection, open_connection
@@ -95,8 +95,7 @@ class Things:
     async def send(self, address: str, value: str, levels: Mapping[Aspect, str]) -> None:
         if (point := self._points.get(address)) is None:
             raise HubError(f"No description has a thing {quoted(address)}.")
-        for request in point.requests(value, levels):
-            await self._connection.request(*request)
+        await send_in_steps(point.requests(value, levels), lambda each: self._connection.request(*each))
         for slot in (point.slot, *point.levels.values()):
             self._property(slot).doubted.set()
 
