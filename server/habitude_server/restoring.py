@@ -15,11 +15,13 @@ from habitude_server import audit, keys
 from habitude_server.backups import PAGE, Backup, open_backup
 from habitude_server.data import open_store
 from habitude_server.members import departure
+from habitude_server.rounds import keys as rounds
 from habitude_server.stores import Store, pages, records_of
 from habitude_server.teachers import removal, shared_at
 from habitude_server.votes import Ballot, cast, finish_departures
 
 _CONSULTED = keys.REVOKED, keys.MEMBER, keys.CONTACT, keys.BAN, keys.WITHDRAWN, keys.LISTING
+_STATE_OF_ROUNDS = rounds.LATEST, rounds.OPEN, rounds.COMMON, rounds.SCHEDULE
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ async def restore(
                 await cast(
                     store, {Ballot(*pair.split("/")): vote for pair, vote in lot.items()}, replacing=False
                 )
+            await _restore_rounds(store, backup)
             await _restore_the_rest(store, backup)
             await store.commit({keys.RESTORING: None, **audit.entry(by, "restore", str(file))})
             return Restored(await store.size(keys.MEMBER), await store.size(keys.LISTING), voided)
@@ -101,8 +104,20 @@ def _merged(backup: Backup, id: str, stored: dict[str, bytes | None]) -> dict[st
     return writes | removal(id) if 0 < ours <= withdrawn else writes
 
 
+async def _restore_rounds(store: Store, backup: Backup) -> None:
+    """The side that knows the later round says which is open, which model stands, and what is scheduled."""
+    latest, is_new = await store.get_many([rounds.LATEST, keys.RESTORING])
+    ours, theirs = int(latest or 0), int(backup.get(rounds.LATEST) or 0)
+    if theirs > ours or (theirs == ours and is_new is not None):
+        # The store may have seen only the start of its last round.
+        later = (key(number) for number in range(ours, theirs + 1) for key in (rounds.model, rounds.record))
+        for lot in batched(later, PAGE, strict=False):
+            await store.commit({key: value for key in lot if (value := backup.get(key))})
+        await store.commit({key: backup.get(key) for key in _STATE_OF_ROUNDS}, {rounds.LATEST: latest})
+
+
 async def _restore_the_rest(store: Store, backup: Backup) -> None:
-    done = (*keys.OF_A_MEMBER, keys.REVOKED, keys.VOTE)
+    done = (*keys.OF_A_MEMBER, keys.REVOKED, keys.VOTE, *_STATE_OF_ROUNDS, rounds.REQUEST)
     for lot in batched((key for key in backup.names() if not key.startswith(done)), PAGE, strict=False):
         while missing := [
             key for key, value in zip(lot, await store.get_many(lot), strict=True) if value is None

@@ -25,7 +25,7 @@ from habitude_server.certificates import Certificate
 from habitude_server.data import open_store
 from habitude_server.replicas import Heartbeat
 from habitude_server.rounds import service as rounds_service
-from habitude_server.rounds.schedule import keep_schedule
+from habitude_server.rounds.schedule import hold_if_due
 from habitude_server.service import FederationService
 from habitude_server.stores import Store
 from habitude_server.upkeep import check_store, every, in_background, sweep
@@ -141,7 +141,7 @@ async def serving(
             every(5, report),
             every(min(5, certificate_life.total_seconds() / 10), renew),
             every(30, lambda: sweep(store)),
-            keep_schedule(store),
+            every(2, lambda: hold_if_due(store)),
         ):
             yield ",".join(addresses)
     finally:

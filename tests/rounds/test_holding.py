@@ -9,7 +9,10 @@ from habitude_base.errors import HabitudeError
 from habitude_protos.rounds import Stage
 from habitude_protos.v1 import rounds_pb2 as wire
 from habitude_protos.weights import encode, starter
-from habitude_server.keys import BAN
+from habitude_server.backups import back_up
+from habitude_server.data import open_store
+from habitude_server.keys import BAN, MEMBER
+from habitude_server.restoring import restore
 from habitude_server.rounds import keys, lease
 from habitude_server.rounds.dispatch import Dispatch
 from habitude_server.rounds.grid import PostGrid
@@ -17,9 +20,10 @@ from habitude_server.rounds.history import history
 from habitude_server.rounds.holding import hold_round
 from habitude_server.rounds.plan import Plan, Strategy
 from habitude_server.rounds.post import Post
+from habitude_server.rounds.schedule import clear_schedule, set_schedule
 from habitude_server.rounds.versions import current_version, roll_back
 from tests.rounds.members import STEP, held, moves, plan_for, stepping
-from tests.servers import PATIENCE, eventually
+from tests.servers import PATIENCE, eventually, replica
 
 pytestmark = pytest.mark.anyio
 on_sqlite = pytest.mark.parametrize("store_url", ["sqlite"])
@@ -88,6 +92,12 @@ async def test_it_fails_when_most_decline(server):
     ended = await held(server, [stepping(), *[lambda *_: wire.Answer()] * 2])
     assert ended.stage is Stage.FAILED
     assert "Only 1 of 3 members gave a usable answer" in ended.fault
+
+
+@on_sqlite
+async def test_two_updates_are_never_merged_since_each_would_reveal_the_other(server):
+    ended = await held(server, [stepping(), stepping(), lambda *_: wire.Answer()])
+    assert (ended.stage, ended.task) == (Stage.FAILED, 1)
 
 
 BAD_ANSWERS = {
@@ -171,8 +181,7 @@ async def test_an_operator_stops_a_round_that_another_process_holds(server, monk
     holding = asyncio.create_task(hold_round(server.store, Plan(3)))
     await eventually(lambda: server.store.get(keys.TURN))
     assert await lease.stop_round(server.store) == 1
-    assert (await holding).stage is Stage.FAILED
-    assert (await history(server.store)).rounds[0].fault == "The operator stopped it."
+    assert (await holding).fault == "The operator stopped it."
     with pytest.raises(HabitudeError, match="No round is open"):
         await lease.stop_round(server.store)
 
@@ -184,3 +193,47 @@ async def test_a_banned_member_is_not_counted_as_ready(store):
     for member in "ab":
         await Post(store).await_turn(member, wire.Turn())
     assert await dispatch.ready() == {"b"}
+
+
+async def test_one_who_is_banned_or_goes_in_mid_round_is_neither_heard_nor_waited_for(store):
+    dispatch, post, update = (
+        Dispatch(await lease.Lease.take(store, Plan())),
+        Post(store),
+        wire.Answer(model=b"x"),
+    )
+    await store.commit({MEMBER + member: b"member" for member in "abcd"})
+    await dispatch.post(wire.Task(model=b"x"), [*"abcd"])
+    for member in "ab":
+        await post.hand_in(member, await post.turn(), update)
+    await store.commit({BAN + "b": b"banned", MEMBER + "c": None})
+    assert await dispatch.collect([*"abcd"]) == {"a": update, "b": wire.Answer(), "c": wire.Answer()}
+
+
+@on_sqlite
+async def test_a_round_does_not_wait_for_members_when_no_server_runs(store):
+    async with replica(store) as server:
+        for _ in range(3):
+            await server.member()
+    assert "No server is running" in (await hold_round(store, Plan(3))).fault
+
+
+@on_sqlite
+async def test_restoring_a_backup_from_mid_round_in_any_order_undoes_nothing(store, tmp_path, monkeypatch):
+    earlier, later = tmp_path / "earlier", tmp_path / "later"
+    await set_schedule(store, Plan(), 7)
+    for number in (1, 2):
+        holder = await lease.Lease.take(store, Plan())
+        if number == 1:
+            await back_up(store, earlier, "tester")
+        holder.record.stage = wire.STAGE_PUBLISHED
+        await holder.close({keys.COMMON: b"%d" % number, keys.model(number): encode(starter())})
+    await clear_schedule(store)
+    await back_up(store, later, "tester")
+    monkeypatch.setattr(lease, "LAPSE", -1)
+    before = await history(store)
+    for folder, copies in (("server", [earlier]), ("a", [earlier, later]), ("b", [later, earlier])):
+        for copy in copies:
+            await restore(tmp_path / folder, None, copy, "tester")
+        async with open_store(tmp_path / folder) as restored:
+            assert await history(restored) == before
+            assert (await lease.Lease.take(restored, Plan())).record.number == 3

@@ -24,7 +24,8 @@ async def test_of_several_replicas_one_holds_each_round_and_missed_ones_are_not_
     assert (await history(store)).schedule.due.timestamp() == pytest.approx(start + 35 * DAY, abs=DAY / 2)
     await schedule.clear_schedule(store)
     monkeypatch.setattr(schedule, "time", lambda: start + 99 * DAY)
-    assert await schedule.hold_if_due(store) is None
+    await schedule.hold_if_due(store)
+    assert len((await history(store)).rounds) == 2
 
 
 @pytest.mark.parametrize("days", [0.001, -1, 400, float("nan")])

@@ -21,8 +21,11 @@ from habitude_client.state.prior import Origin
 from habitude_protos.rounds import Stage, digest
 from habitude_protos.v1 import rounds_pb2 as wire
 from habitude_protos.weights import encode, starter
+from habitude_server.rounds.dispatch import Dispatch
 from habitude_server.rounds.holding import hold_round
-from habitude_server.rounds.plan import Strategy
+from habitude_server.rounds.lease import Lease
+from habitude_server.rounds.plan import Plan, Strategy
+from habitude_server.rounds.post import Post
 from habitude_server.rounds.versions import current_version, roll_back
 from tests.homes import MONDAY, regular_days
 from tests.rounds.members import held, lived_in, on, plan_for, stepping
@@ -84,10 +87,10 @@ def at_the_first_task(act, monkeypatch):
     monkeypatch.setattr(Contributor, "train", training)
 
 
-async def with_two_others(server, folder):
-    async with attending(server.store, [server.address], [stepping()] * 2):
+async def with_three_others(server, folder):
+    async with attending(server.store, [server.address], [stepping()] * 3):
         part = on(folder, take_part)
-        ended = await hold_round(server.store, plan_for(range(3)))
+        ended = await hold_round(server.store, plan_for(range(4)))
     await asyncio.wait([part])
     return ended, part
 
@@ -137,9 +140,27 @@ async def test_nothing_is_sent_once_consent_ends(server, member, sent, monkeypat
             ending(state)
 
     at_the_first_task(end, monkeypatch)
-    ended, part = await with_two_others(server, folder)
+    ended, part = await with_three_others(server, folder)
     assert "opted out" in str(part.exception())
-    assert (answers(sent(folder)), ended.judges) == ([wire.Answer()], 2)
+    assert (answers(sent(folder)), ended.judges) == ([wire.Answer()], 3)
+
+
+async def test_an_opt_out_while_the_server_is_first_asked_is_heeded(server, member, sent, monkeypatch):
+    folder, asked = await member(), Post.turn
+
+    async def slowly(post):
+        monkeypatch.setattr(Post, "turn", asked)
+        await on(folder, consent.opt_out)
+        return await asked(post)
+
+    with pytest.raises(HabitudeError, match="opted out"):
+        await on(folder, take_part, round=1)
+    assert sent(folder) == []
+    await on(folder, consent.opt_in)
+    await Dispatch(await Lease.take(server.store, Plan())).open()
+    monkeypatch.setattr(Post, "turn", slowly)
+    with pytest.raises(HabitudeError, match="opted out"):
+        await on(folder, take_part)
 
 
 async def test_what_is_ignored_in_mid_round_is_not_sent(server, member, sent, monkeypatch):
@@ -151,7 +172,7 @@ async def test_what_is_ignored_in_mid_round_is_not_sent(server, member, sent, mo
 
     await on(folder, write_update, before := folder / "before")
     at_the_first_task(leave_out, monkeypatch)
-    await with_two_others(server, folder)
+    await with_three_others(server, folder)
     after = await on(folder, lambda state: encode(Contributor.of(state).train(starter())))
     assert answers(sent(folder))[0].model == after != before.read_bytes()
 

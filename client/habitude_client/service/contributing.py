@@ -49,8 +49,6 @@ def look_for_round(state: State, parent: Parent) -> int:
 
 
 def contribute(state: State, parent: Parent, round: int) -> object:
-    if not has_opted_in(state):
-        raise HabitudeError("This home has opted out.")
     part = attending.take_part(state, parent.progress, round)
     catch_up(state, parent)
     return part

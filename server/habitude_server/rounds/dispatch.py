@@ -4,10 +4,11 @@ import time
 
 from habitude_base.errors import HabitudeError
 from habitude_protos.v1 import rounds_pb2 as wire
+from habitude_server.keys import BAN, MEMBER
 from habitude_server.rounds import keys
 from habitude_server.rounds.lease import INTERRUPTED, Lease
 from habitude_server.rounds.post import LONGEST_WAIT
-from habitude_server.stores import Values
+from habitude_server.stores import Values, records_of
 
 _STILL_THERE = 3 * LONGEST_WAIT
 """Seconds for which a member's word that it is ready holds good."""
@@ -44,15 +45,16 @@ class Dispatch:
         self._asked = members
 
     async def collect(self, members: list[str]) -> dict[str, wire.Answer]:
-        """The answers of those among them who have given one."""
+        """The answers of those among them who have given one. One who is banned or has gone declines."""
         if self._lease.closed:
             raise HabitudeError(INTERRUPTED)
-        found = await self._lease.store.get_many([keys.ANSWER + member for member in members])
-        answers = {
-            member: wire.AnswerTaskRequest.FromString(stored).answer
-            for member, stored in zip(members, found, strict=True)
-            if stored
-        }
+        found = await records_of(self._lease.store, members, keys.ANSWER, MEMBER, BAN)
+        answers = {}
+        for member, (stored, membership, ban) in found.items():
+            if ban or not membership:
+                answers[member] = wire.Answer()
+            elif stored:
+                answers[member] = wire.AnswerTaskRequest.FromString(stored).answer
         self._lease.record.answered += len(answers)
         return answers
 

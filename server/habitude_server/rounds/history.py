@@ -57,11 +57,9 @@ class Round:
         """The share of its tasks that have been answered."""
         if not self.is_open:
             return 1
-        return (
-            (self.task - 1 + self.answered / self.members) / (self.plan.passes + 1)
-            if self.task and self.members
-            else 0
-        )
+        if not (self.task and self.members):
+            return 0
+        return (self.task - 1 + self.answered / self.members) / (self.plan.passes + 1)
 
     @property
     def summary(self) -> str:

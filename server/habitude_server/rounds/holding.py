@@ -11,12 +11,13 @@ from habitude_protos.rounds import digest
 from habitude_protos.v1 import rounds_pb2 as wire
 from habitude_protos.weights import encode
 from habitude_server.keys import MEMBER
+from habitude_server.replicas import list_replicas
 from habitude_server.rounds import keys
 from habitude_server.rounds.app import improve
 from habitude_server.rounds.dispatch import Dispatch
 from habitude_server.rounds.grid import PostGrid
 from habitude_server.rounds.history import Round
-from habitude_server.rounds.lease import INTERRUPTED, Lease
+from habitude_server.rounds.lease import INTERRUPTED, Lease, record_of
 from habitude_server.rounds.plan import Plan, Strategy
 from habitude_server.rounds.versions import current_version
 from habitude_server.stores import Store
@@ -43,7 +44,7 @@ async def hold_round(
     beside = [asyncio.create_task(lease.keep_alive()), asyncio.create_task(_show(record, progress))]
     try:
         if grid is None:
-            await _check_enough_members(store, plan)
+            await _check_possible(store, plan)
             await (dispatch := Dispatch(lease)).open()
             grid = PostGrid(dispatch, record.number)
         await _gather(lease, grid, plan, waits_for_all)
@@ -58,12 +59,15 @@ async def hold_round(
         for task in beside:
             task.cancel()
         await asyncio.gather(*beside, return_exceptions=True)
-    return Round.of(record)
+    # If it was stopped from outside, the store has the reason.
+    return Round.of(await record_of(store, record.number))
 
 
-async def _check_enough_members(store: Store, plan: Plan) -> None:
+async def _check_possible(store: Store, plan: Plan) -> None:
     if (count := await store.size(MEMBER)) < plan.members:
         raise HabitudeError(f"It needs {plan.members} members, and the federation has {count}.")
+    if not any(replica.up for replica in await list_replicas(store)):
+        raise HabitudeError("No server is running, so no member can come. Start `habitude server run` first.")
 
 
 async def _gather(lease: Lease, grid: Grid, plan: Plan, waits_for_all: bool) -> None:

@@ -76,6 +76,11 @@ class Lease:
         return done
 
 
+async def record_of(store: Store, number: int) -> wire.RoundRecord:
+    """An empty one if there was no such round."""
+    return wire.RoundRecord.FromString(await store.get(keys.record(number)) or b"")
+
+
 async def stop_round(store: Store, by: str | None = None) -> int:
     """End the open round, whichever process holds it, and give its number."""
     if record := await tidy(store):

@@ -9,14 +9,14 @@ from flwr.app import Message, RecordDict
 from flwr.serverapp import Grid
 
 from habitude_base.errors import HabitudeError
-from habitude_server.rounds.plan import MOST_MEMBERS, Plan
+from habitude_server.rounds.plan import FEWEST_MEMBERS, MOST_MEMBERS, Plan
 
 
 class Roster:
     def __init__(self, grid: Grid, plan: Plan) -> None:
         self._grid = grid
         self._patience = plan.patience
-        self._quorum = plan.members // 2 + 1
+        self._quorum = max(plan.members // 2 + 1, FEWEST_MEMBERS)
         self._dropped: set[int] = set()
 
     def call(self) -> Grid:

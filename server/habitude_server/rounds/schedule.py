@@ -2,20 +2,17 @@
 
 import asyncio
 import importlib
-import logging
 from time import time
 
 from habitude_base.errors import HabitudeError
 from habitude_protos.v1 import rounds_pb2 as wire
-from habitude_server import audit
+from habitude_server import audit, logs
 from habitude_server.rounds import keys
-from habitude_server.rounds.history import Round, Schedule
+from habitude_server.rounds.history import Schedule
 from habitude_server.rounds.lease import tidy
 from habitude_server.rounds.plan import DAY, Plan
 from habitude_server.stores import Store
 lazy from habitude_server.rounds import holding
-
-_GLANCE = 2
 
 
 async def set_schedule(store: Store, plan: Plan, days: float, by: str | None = None) -> Schedule:
@@ -43,29 +40,17 @@ async def clear_schedule(store: Store, by: str | None = None) -> None:
     await store.commit({keys.SCHEDULE: None, **audit.entry(by, "unschedule rounds")})
 
 
-async def keep_schedule(store: Store) -> None:
-    """Runs until cancelled. It also clears up after a round whose holder has died."""
-    log = logging.getLogger("habitude")
-    while True:
-        try:
-            if held := await hold_if_due(store):
-                log.info("%s", held.outcome)
-        except HabitudeError as error:
-            log.warning("Rounds: %s", error)
-        except Exception:
-            log.exception("A scheduled round broke off.")
-        await asyncio.sleep(_GLANCE)
-
-
-async def hold_if_due(store: Store) -> Round | None:
+async def hold_if_due(store: Store) -> None:
+    """It also clears up after a round whose holder has died."""
     if await tidy(store):
-        return None
+        return
     for key in (keys.REQUEST, keys.SCHEDULE):
         if plan := await _claim(store, key):
             # Flower takes a second to load, in which no call would be answered.
             await asyncio.to_thread(importlib.import_module, "habitude_server.rounds.holding")
-            return await holding.hold_round(store, plan, waits_for_all=key == keys.SCHEDULE)
-    return None
+            held = await holding.hold_round(store, plan, waits_for_all=key == keys.SCHEDULE)
+            logs.event("round ended", round=held.number, stage=held.stage, result=held.summary)
+            return
 
 
 async def _claim(store: Store, key: str) -> Plan | None:

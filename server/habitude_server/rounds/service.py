@@ -7,7 +7,8 @@ from habitude_protos.v1 import rounds_pb2 as wire
 from habitude_protos.v1.rounds_pb2_grpc import RoundsServiceServicer
 from habitude_protos.weights import encode
 from habitude_server.gate import for_members
-from habitude_server.rounds import keys, versions
+from habitude_server.rounds import versions
+from habitude_server.rounds.lease import record_of
 from habitude_server.rounds.post import Post
 from habitude_server.stores import Store
 from habitude_server.watch import Watch
@@ -45,11 +46,10 @@ class RoundsService(RoundsServiceServicer):
         check_versions(request.versions, "This node")
         seen = request.seen
         turn = await self.post.await_turn(member, seen)
-        last = await self.store.get(keys.record(seen.round)) if turn.round != seen.round else None
         return wire.AwaitTaskResponse(
             turn=turn,
             task=await self.post.task_for(member, turn) if turn != seen else None,
-            ended=wire.RoundRecord.FromString(last or b"").stage,
+            ended=(await record_of(self.store, seen.round)).stage if turn.round != seen.round else None,
         )
 
     @for_members

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from habitude_base.errors import HabitudeError
 from habitude_protos.rounds import decode_common
-from habitude_protos.v1 import rounds_pb2 as wire
 from habitude_protos.weights import BadModel, Weights, starter
 from habitude_server import audit
 from habitude_server.refusals import NotFound
 from habitude_server.rounds import keys
+from habitude_server.rounds.lease import record_of
 from habitude_server.stores import Store
 
 
@@ -54,5 +54,5 @@ async def _version(store: Store, number: int) -> Version:
         return Version(0, starter())
     if (model := await store.get(keys.model(number))) is None:
         raise NotFound(f"Round {number} published no model. `habitude server rounds` lists those that did.")
-    record = wire.RoundRecord.FromString(await store.get(keys.record(number)) or b"")
+    record = await record_of(store, number)
     return Version(number, decode_common(model), record.parent, tuple(record.lineage))

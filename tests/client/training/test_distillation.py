@@ -50,7 +50,7 @@ def test_a_teacher_may_have_another_library_other_inputs_and_other_labels():
         return np.column_stack([100 * points[:, ::-1], np.ones(len(points))])
 
     names = np.array([*LABELS, "disco"])[np.where(SEEN[:, 1] > 0.95, 3, truth(SEEN))]
-    model = LogisticRegression(C=0.01, max_iter=1000).fit(as_the_teacher_sees(SEEN), names)
+    model = LogisticRegression(alpha=100, max_iter=1000).fit(as_the_teacher_sees(SEEN), names)
 
     def teacher(cases):
         return dict(zip(model.classes_, model.decision_function(cases).T, strict=True))

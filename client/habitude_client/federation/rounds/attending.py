@@ -9,7 +9,7 @@ from habitude_base.progress import Progress, unwatched
 from habitude_client.federation.connection import DEADLINE, connect_for_rounds
 from habitude_client.federation.joining import membership_of
 from habitude_client.federation.rounds.adopting import fetch_common_model
-from habitude_client.federation.rounds.consent import Part, note, standing
+from habitude_client.federation.rounds.consent import Part, has_opted_in, note, standing
 from habitude_client.federation.rounds.contributor import Contributor
 from habitude_client.federation.rounds.following import hand_in, turns
 from habitude_client.state.folder import State
@@ -19,14 +19,23 @@ from habitude_protos.v1 import rounds_pb2 as wire
 from habitude_protos.weights import encode
 lazy from habitude_client.federation.rounds.app import answer, client_app
 
+_OPTED_OUT = "This home has opted out, and sends nothing more."
+
 
 def take_part(state: State, progress: Progress = unwatched, round: int = 0) -> Part:
-    """In the round with this number, or else the open one or the next. The call is the consent."""
+    """In the open round or the next, and then the call is the consent.
+
+    With a number it is in that round, and only if the home has opted in.
+    """
+    # Before anything slow, so that no opt-out goes unseen.
+    consent = standing(state)
+    if round and not has_opted_in(state):
+        raise HabitudeError(_OPTED_OUT)
     with only_one(state.folder, "contributing"), connect_for_rounds(membership_of(state)) as server:
         # A server that is not there should be reported now, not after the work.
         server.GetRound(wire.GetRoundRequest(), timeout=DEADLINE)
         progress("Reliving this home's history", 0)
-        home, part = _Home(state), Part(round)
+        home, part = _Home(state, consent), Part(round)
         progress("Waiting for a round", 0)
         for news in turns(server, wire.Turn(round=round)):
             part = replace(part, round=news.turn.round)
@@ -57,8 +66,8 @@ def write_update(state: State, path: Path) -> None:
 class _Home:
     """Another process may forget, ignore or opt out at any time, so it looks again before each answer."""
 
-    def __init__(self, state: State) -> None:
-        self._state, self._consent = state, standing(state)
+    def __init__(self, state: State, consent: object) -> None:
+        self._state, self._consent = state, consent
         self._relive()
 
     def answer(self, turn: wire.Turn, task: wire.Task) -> wire.Answer:
@@ -71,7 +80,7 @@ class _Home:
 
     def check_consent(self) -> None:
         if standing(self._state) != self._consent:
-            raise HabitudeError("This home has opted out, and sends nothing more.")
+            raise HabitudeError(_OPTED_OUT)
 
     def _relive(self) -> None:
         self._revision = self._state.journal.setting("revision")

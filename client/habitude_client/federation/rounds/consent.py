@@ -97,7 +97,8 @@ def has_opted_in(state: State) -> bool:
 
 def standing(state: State) -> object:
     """It changes when the resident opts out, resets the node or leaves the federation."""
-    return state.journal.setting("opt_outs"), state.journal.setting("reset_at"), read_membership(state.folder)
+    membership, setting = read_membership(state.folder), state.journal.setting
+    return setting("opt_outs"), setting("reset_at"), membership and membership.token
 
 
 def note(state: State, part: Part) -> None:
