@@ -75,7 +75,7 @@ def test_a_mistake_in_a_routine_names_its_line_and_the_nearest_known_name(right,
     ("right", "wrong", "told"),
     [
         (":effect (isdown ?c)", ":effect (isdwn ?c)", "predicate 'isdwn'; the nearest known is 'isdown'"),
-        (":effect (isdown ?c)", ":effect (isdown ?x)", "parameter '?x'; the nearest known is '?c'"),
+        (":effect (isdown ?c)", ":effect (isdown ?x)", "parameter '?x'; the known ones are '?c'"),
         (":effect (isdown ?c)", ":effect (isdown canvs1)", "the nearest known is 'canvas1'"),
         (":effect (isdown ?c)", ":effect (isdown ?c ?c)", "takes 1 names, not 2"),
         (":effect (isdown ?c)", ":effect (when (ison ?c) (isdown ?c))", "beyond STRIPS"),
