@@ -139,7 +139,7 @@ async def live(
                     yield lot
                 told += len(reports)
                 if (day + 1) % every == 0 or day + 1 == days:
-                    await resident.level()
+                    await resident.learning.level()
                     while learn and not _has_reviewed(resident):
                         await asyncio.sleep(0.1)
                     show(_sample(resident.state, day + 1, told))
@@ -162,7 +162,7 @@ async def live(
         write_access(folder, Access(HubKind.MQTT))
         resident = Resident(state)
         if not learn:
-            state.catch_up = lambda most: True  # type: ignore[method-assign]
+            resident.learning._step = lambda: True  # type: ignore[method-assign]
         serving = asyncio.create_task(running.serve(resident, _TASKS if learn else []))
         await asyncio.wait([serving])
         assert finished, serving

@@ -100,7 +100,8 @@ class _Device:
         }
 
     async def _show(self) -> None:
-        best = next(iter(await self._resident.suggest(most=1)), None)
+        is_ready = await self._resident.learning.is_ready()
+        best = next(iter(await self._resident.suggest(most=1)), None) if is_ready else None
         if not (best and self._shown and (best.thing, best.value) == (self._shown.thing, self._shown.value)):
             self._shown = best
         paused = "ON" if pausing.is_paused(self._state, clock.now()) else "OFF"
@@ -117,7 +118,8 @@ class _Device:
 
     def _suggestion(self) -> str:
         if (shown := self._shown) is None:
-            return json.dumps({"text": "Nothing"})
+            is_learning = self._resident.learning.progress is not None
+            return json.dumps({"text": "Learning from history" if is_learning else "Nothing"})
         thing = self._state.home.thing(shown.thing)
         told = {"text": f"{thing.label}: {shown.value}"[:LONGEST_VALUE], "thing": thing.address()}
         told |= {"value": shown.value, "reason": shown.reason}

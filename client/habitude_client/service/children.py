@@ -16,6 +16,7 @@ from typing import Any
 from habitude_base.errors import HabitudeError
 from habitude_base.files import MIB
 from habitude_client import jobs
+from habitude_client.state.folder import State
 
 _log = logging.getLogger("habitude")
 
@@ -44,6 +45,8 @@ class Job:
     preview: Any = None
     result: Any = None
     error: str | None = None
+    _erased_at: int | None = field(default=None, repr=False)
+    """The last erasure before it began."""
     _task: asyncio.Task[None] = field(init=False, repr=False)
     _answer: asyncio.Future[bool] = field(init=False, repr=False)
 
@@ -71,17 +74,18 @@ class Job:
 
 
 class Jobs:
-    def __init__(self, folder: Path, changed: Callable[[], None]) -> None:
-        self._folder, self._changed = folder, changed
+    def __init__(self, state: State, changed: Callable[[], None]) -> None:
+        self._state, self._changed = state, changed
         self._serials = itertools.count(1)
         self.recent: dict[int, Job] = {}
         """By serial number, oldest first."""
+        self._unlisted: dict[str, Job] = {}
 
     def start[**P](self, work: jobs.Work[P], *given: P.args, **named: P.kwargs) -> Job:
         """For example `start(jobs.learn, room="Kitchen")`."""
         if self.running(work):
             raise HabitudeError(f"The job {work.__name__!r} is under way already.")
-        job = Job(next(self._serials), work.__name__)
+        job = Job(next(self._serials), work.__name__, _erased_at=self._erased_at())
         job._task = asyncio.create_task(self._run(job, self._order(work, given, named)))
         for old in [each for each in self.recent.values() if each.finished][:-_REMEMBERED]:
             del self.recent[old.serial]
@@ -91,25 +95,40 @@ class Jobs:
 
     async def quietly[**P](self, work: jobs.Work[P], *given: P.args, **named: P.kwargs) -> Any:
         """The result of a job that is neither listed nor logged. Cancelling the caller ends it."""
-        job = Job(0, work.__name__)
-        await _in_child(job, self._order(work, given, named), lambda: None)
+        self._unlisted[work.__name__] = job = Job(0, work.__name__)
+        try:
+            await _in_child(job, self._order(work, given, named), lambda: None)
+        finally:
+            self._unlisted.pop(work.__name__, None)
         if job.error:
             raise HabitudeError(job.error)
         return job.result
 
     def running(self, work: jobs.Work[...]) -> Job | None:
-        return next(
-            (job for job in self.recent.values() if job.name == work.__name__ and not job.finished), None
-        )
+        known = (*self.recent.values(), *self._unlisted.values())
+        return next((job for job in known if job.name == work.__name__ and not job.finished), None)
+
+    def forget_erased(self) -> None:
+        """What a job has found or shown may tell of history that has been erased since it began."""
+        erased_at = self._erased_at()
+        for job in [each for each in self.recent.values() if each._erased_at != erased_at]:
+            if job.phase is Phase.ASKING:
+                job.cancel()
+            if job.finished:
+                del self.recent[job.serial]
 
     async def stop(self) -> None:
         for job in self.recent.values():
             job.cancel()
         await asyncio.gather(*(job._task for job in self.recent.values()), return_exceptions=True)
 
+    def _erased_at(self) -> int | None:
+        erased_at: int | None = self._state.journal.setting("erased_at")
+        return erased_at
+
     def _order(self, work: jobs.Work[...], given: object, named: object) -> str:
         name = f"{work.__module__}:{work.__name__}"
-        return json.dumps({"folder": str(self._folder), "work": name, "given": given, "named": named})
+        return json.dumps({"folder": str(self._state.folder), "work": name, "given": given, "named": named})
 
     async def _run(self, job: Job, order: str) -> None:
         try:
@@ -117,9 +136,13 @@ class Jobs:
         finally:
             if not job.finished:
                 job.phase = Phase.FAILED if job.error else Phase.DONE
+            if job.phase is Phase.FAILED:
+                # It may have failed because of an erasure, and someone is waiting to hear so.
+                job.preview, job._erased_at = None, self._erased_at()
             _log.log(
                 logging.WARNING if job.error else logging.INFO, "Job %s: %s", job.name, job.error or "done."
             )
+            self.forget_erased()
             self._changed()
 
 

@@ -81,7 +81,15 @@ def watcher_of(resident: Resident) -> Watcher | None:
 def ready_watcher(resident: Resident) -> Watcher:
     if watcher := watcher_of(resident):
         return watcher
-    raise HabitudeError("The history is still being gone through. Try again in a moment.")
+    raise HabitudeError(
+        f"The history is being gone through: {progress_of(resident):.0%} so far. Try again soon."
+    )
+
+
+def progress_of(resident: Resident) -> float:
+    """How far the search for habits is through history."""
+    job = resident.jobs.running(review_habits)
+    return job.done if job else 0
 
 
 async def keep_habits(resident: Resident) -> None:

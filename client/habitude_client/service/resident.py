@@ -3,10 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Protocol
 
-from habitude_base.errors import HabitudeError, StorageError
+from habitude_base.errors import HabitudeError
 from habitude_client.acting.commands import Command
 from habitude_client.acting.judging import Declined, Verdict, judge
 from habitude_client.acting.proposal import Proposal
@@ -17,6 +16,7 @@ from habitude_client.home.events import Event, to_datetime
 from habitude_client.service import clock
 from habitude_client.service.changes import Changes
 from habitude_client.service.children import Jobs
+from habitude_client.service.learning import Learning
 from habitude_client.service.link import Link
 from habitude_client.state import living
 from habitude_client.state.folder import State
@@ -24,10 +24,7 @@ from habitude_client.state.folder import State
 _log = logging.getLogger("habitude")
 
 TICK_SECONDS = 1
-_EVENTS_AT_ONCE = 16
 _LEARNING_REST = 0.02
-_SNAPSHOT_SECONDS = 3600
-"""Replaying an hour after a crash takes a moment, while each snapshot wears an SD card."""
 
 
 class Proposer(Protocol):
@@ -46,17 +43,14 @@ class Resident:
     def __init__(self, state: State) -> None:
         self.state = state
         self.changes = Changes()
-        self.jobs = Jobs(state.folder, self.changes.announce)
+        self.jobs = Jobs(state, self.changes.announce)
+        self.learning = Learning(state)
         self.link = Link(state, self._see, self.changes.announce)
         self.proposers: list[Proposer] = []
         self.listeners: list[Callable[[Verdict], None]] = []
         """Each is told what became of every proposal."""
         self._outbox: asyncio.Queue[Command] = asyncio.Queue()
-
-    async def level(self) -> None:
-        """Bring the working model up to the journal, in steps so short that a rebuild holds up nobody."""
-        while not self.state.catch_up(_EVENTS_AT_ONCE):
-            await asyncio.sleep(0)
+        self._faults: set[tuple[type, type]] = set()
 
     async def suggest(
         self,
@@ -66,7 +60,7 @@ class Resident:
         person: str | None = None,
         most: int | None = None,
     ) -> list[Suggestion]:
-        await self.level()
+        await self.learning.level()
         return living.suggest(self.state, to_datetime(clock.now()), kind, value, room, person, most)
 
     async def do(
@@ -77,6 +71,7 @@ class Resident:
         person: str | None = None,
     ) -> Command | Doubt:
         """Carry out the best candidate for a vague request, unless it is guarded or unsure."""
+        await self.learning.insist()
         suggestions = await self.suggest(kind, value, room, person, most=1)
         best = request_best(self.state, suggestions, clock.now(), person)
         return best if isinstance(best, Doubt) else await self.send(best)
@@ -95,7 +90,7 @@ class Resident:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self.link.keep())
                 group.create_task(self._tick())
-                group.create_task(self._learn())
+                group.create_task(self.learning.keep_level(self.changes.follow(_LEARNING_REST)))
                 while True:
                     await self._send_unasked(await self._outbox.get())
         finally:
@@ -107,24 +102,13 @@ class Resident:
         except HabitudeError as error:
             _log.warning("Could not set %s: %s", command.proposal.thing, error)
 
-    async def _learn(self) -> None:
-        """As events come, so that a request finds little left to do."""
-        time = asyncio.get_running_loop().time
-        saved = time()
-        async for _ in self.changes.follow(_LEARNING_REST):
-            # The link reports a disk that is full.
-            with suppress(StorageError):
-                await self.level()
-                if time() - saved > _SNAPSHOT_SECONDS:
-                    self.state.save()
-                    saved = time()
-
     async def _tick(self) -> None:
         seen = None
         while True:
             # It moves when another process has written to the journal.
             if seen != (seen := self.state.journal.database.rows("PRAGMA data_version")):
                 self.changes.announce()
+                self.jobs.forget_erased()
             if self.link.may_act():
                 self._consult(lambda proposer: proposer.tick(clock.now()))
             await asyncio.sleep(TICK_SECONDS)
@@ -137,9 +121,11 @@ class Resident:
             try:
                 for proposal in proposals(proposer):
                     self._follow_up(judge(self.state, proposal, clock.now()))
-            except Exception:
-                # One broken habit must not end the journal of a home.
-                _log.exception("%s failed.", type(proposer).__name__)
+            except Exception as error:
+                # One broken habit must not end the journal of a home, nor fill the log each second.
+                if (fault := (type(proposer), type(error))) not in self._faults:
+                    self._faults.add(fault)
+                    _log.exception("%s failed.", type(proposer).__name__)
 
     def _follow_up(self, verdict: Verdict) -> None:
         proposal = verdict.proposal

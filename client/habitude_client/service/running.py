@@ -47,7 +47,7 @@ async def _keep_pauses_short(resident: Resident) -> None:
     while not resident.link.hub:
         await asyncio.sleep(TICK_SECONDS)
     while True:
-        await resident.level()
+        await resident.learning.level()
         gc.unfreeze()
         gc.collect()
         gc.freeze()

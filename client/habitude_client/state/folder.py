@@ -111,13 +111,13 @@ class State:
     def prior(self) -> Prior:
         return self._basis().prior
 
+    @property
+    def learning(self) -> Follower[Learner]:
+        return self._basis().learning
+
     def learner(self, progress: Progress = unwatched) -> Learner:
         """The working model, level with the journal."""
-        return self._basis().learning.current(progress)
-
-    def catch_up(self, most: int) -> bool:
-        """Show the working model at most so many more events, and say whether it is now level."""
-        return self._basis().learning.catch_up(most)
+        return self.learning.current(progress)
 
     def follower[T: Observer](self, name: str, make: Callable[[Path, str], Follower[T]]) -> Follower[T]:
         """Another model of this home. `make` is given its snapshot's path and what it is built on."""

@@ -1,8 +1,10 @@
 """Keeps something that learns from events level with the journal, whoever writes to it."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 from typing import Protocol
 
 from habitude_base.errors import HabitudeError
@@ -10,6 +12,8 @@ from habitude_base.progress import Progress, unwatched
 from habitude_client.home.events import Event
 from habitude_client.state import snapshot
 from habitude_client.state.journal import PAGE, START, Journal, Position
+
+_HANDFUL = 32
 
 
 class Observer(Protocol):
@@ -41,24 +45,32 @@ class Follower[T: Observer]:
     def current(self, progress: Progress = unwatched) -> T:
         """The model, having seen every event in the journal."""
         while not self.catch_up(PAGE):
-            if progress is not unwatched and (span := self._journal.span()):
-                progress("Learning from history", (self._position.at - span[0]) / max(span[1] - span[0], 1))
+            progress("Learning from history", self.share_seen())
         assert self._model is not None
         return self._model
 
-    def catch_up(self, most: int) -> bool:
-        """Show the model at most so many more events, and say whether it has now seen them all."""
+    def share_seen(self) -> float:
+        """Of the time that the journal covers."""
+        first, last = self._journal.span() or (0, 0)
+        return min(max((self._position.at - first) / max(last - first, 1), 0), 1)
+
+    def catch_up(self, most: int = _HANDFUL, within: float = math.inf) -> bool:
+        """Show the model at most so many events, for about so many seconds, and say whether that was all."""
         # Learning is done outside the transaction, since an open one would hold up forgetting.
         with self._journal.database.reading():
             model = self._held()
-            end, page = next(self._journal.pages(self._position, most), (self._position, []))
-        # An interruption must not leave a model that is half a page ahead of its position.
+            page = self._journal.page(self._position, most)
+        # An interruption must not leave a model that is halfway through an event.
         self._model = None
-        for event in page:
+        seen, deadline = 0, monotonic() + within
+        for position, event in page:
             model.observe(event)
-        self._model, self._position = model, end
-        self.unsaved += len(page)
-        return len(page) < most
+            self._position, seen = position, seen + 1
+            if monotonic() > deadline:
+                break
+        self._model = model
+        self.unsaved += seen
+        return seen == len(page) < most
 
     def ready(self) -> T | None:
         """As `current`, but None if the model would have to be built anew."""

@@ -90,15 +90,10 @@ class Journal:
         )
         return [(serial, Refusal(*row)) for serial, *row in rows]
 
-    def pages(self, after: Position = START, size: int = PAGE) -> Iterator[tuple[Position, list[Event]]]:
-        """Events a few thousand at a time, each lot with the place where it ends."""
-        while rows := self.database.rows(
-            f"{_EVENTS} WHERE (at, tie) > (?, ?) ORDER BY at, tie LIMIT ?", (*after, size)
-        ):
-            after = Position(rows[-1][0], rows[-1][-1])
-            yield after, self._events_of(rows)
-            if len(rows) < size:
-                return
+    def page(self, after: Position, size: int) -> list[tuple[Position, Event]]:
+        """The next events, each with its place."""
+        rows = self._rows_after(after, size)
+        return list(zip(map(_position, rows), self._events_of(rows), strict=True))
 
     def latest(self, things: Iterable[str], most: int, among: int) -> list[Event]:
         """Of these things, newest first. The search ends so many events back."""
@@ -118,9 +113,11 @@ class Journal:
         query = f"SELECT value FROM history WHERE {_OF_THING} AND at <= ? ORDER BY at DESC, tie DESC LIMIT 1"
         return next((value for (value,) in self.database.rows(query, (id, at))), None)
 
-    def events(self, after: Position = START) -> Iterator[Event]:
-        for _, page in self.pages(after):
-            yield from page
+    def events(self, at_once: int = PAGE) -> Iterator[Event]:
+        after = START
+        while rows := self._rows_after(after, at_once):
+            yield from self._events_of(rows)
+            after = _position(rows[-1])
 
     def span(self) -> tuple[int, int] | None:
         """The times of the first event and the last."""
@@ -163,6 +160,10 @@ class Journal:
     def marks(self) -> dict[str, Mark]:
         """By name, in folded case."""
         return {name: Mark(given) for name, given in (self.setting("marks") or {}).items()}
+
+    def _rows_after(self, after: Position, most: int) -> list[Any]:
+        query = f"{_EVENTS} WHERE (at, tie) > (?, ?) ORDER BY at, tie LIMIT ?"
+        return self.database.rows(query, (*after, most))
 
     def _events_of(self, rows: list[Any]) -> list[Event]:
         """Marks and pauses are applied here, so that nothing that learns has to know of them."""
@@ -213,6 +214,10 @@ def raise_epoch(connection: sqlite3.Connection, since: int) -> None:
     connection.execute("INSERT INTO rewrites (since) VALUES (?)", (since,))
     # Whoever has missed an earlier rewrite has missed this one too.
     connection.execute("DELETE FROM rewrites WHERE since >= ? AND epoch < last_insert_rowid()", (since,))
+
+
+def _position(row: Sequence[Any]) -> Position:
+    return Position(row[0], row[-1])
 
 
 def _append(connection: sqlite3.Connection, event: Event) -> bool:

@@ -6,7 +6,11 @@ from pathlib import Path
 import pytest
 
 from habitude_base.errors import HabitudeError
+from habitude_client.jobs import catch_up
 from habitude_client.service.children import Jobs, Phase
+from habitude_client.service.resident import Resident
+from habitude_client.state.erasing import erase_all
+from habitude_client.state.folder import State
 from tests.servers import eventually
 
 
@@ -32,7 +36,7 @@ def starve(state, parent):
 @pytest.fixture
 def jobs(state, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
-    return Jobs(state.folder, lambda: None)
+    return Jobs(state, lambda: None)
 
 
 async def asking(job):
@@ -71,3 +75,26 @@ def test_a_job_that_the_system_ends_says_that_the_old_model_stays(jobs):
     with pytest.raises(HabitudeError, match=r"lack of memory\. The old model stays"):
         asyncio.run(jobs.quietly(starve))
     assert not jobs.recent
+
+
+@pytest.mark.usefixtures("jobs_in_threads")
+def test_what_jobs_found_or_show_goes_when_another_process_erases_history(state):
+    async def is_forgotten():
+        return list(resident.jobs.recent.values()) == [later]
+
+    async def story():
+        nonlocal later
+        living = asyncio.create_task(resident.live())
+        (await asking(finished := resident.jobs.start(talk, "finished"))).answer(True)
+        await finished.outcome()
+        waiting = await asking(resident.jobs.start(talk, "waiting"))
+        with State.open(state.folder) as other:
+            erase_all(other, 0)
+        later = resident.jobs.start(catch_up)
+        await eventually(is_forgotten)
+        assert waiting.phase is Phase.CANCELLED
+        living.cancel()
+        await asyncio.wait([living])
+
+    resident, later = Resident(state), None
+    asyncio.run(story())

@@ -134,9 +134,9 @@ def test_a_damaged_snapshot_changes_no_answer(folder):
 def test_a_snapshot_spares_the_replay_also_after_a_thing_is_given_a_name(folder):
     with State.open(folder) as state:
         edit_thing(state, "light.hall", name="Porch")
-        assert state.catch_up(most=1)
+        assert state.learning.catch_up(most=1)
         edit_thing(state, "light.hall", room="Study")
-        assert not state.catch_up(most=1)
+        assert not state.learning.catch_up(most=1)
 
 
 def test_a_damaged_model_is_noticed_and_the_starter_stands_in(folder):

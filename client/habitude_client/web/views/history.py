@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, suppress
+from itertools import batched
 from pathlib import Path
 
 from fastapi import Request
@@ -72,7 +73,7 @@ async def _after(job: Job, tidy: ExitStack) -> None:
 async def _rows(state: State) -> AsyncIterator[bytes]:
     write_history((), header := io.BytesIO())
     yield header.getvalue()
-    for _, page in state.journal.pages(size=_EVENTS_AT_ONCE):
+    for page in batched(state.journal.events(_EVENTS_AT_ONCE), _EVENTS_AT_ONCE, strict=False):
         write_history(page, rows := io.BytesIO())
         yield rows.getvalue().removeprefix(header.getvalue())
         await asyncio.sleep(0)

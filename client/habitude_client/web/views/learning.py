@@ -35,14 +35,14 @@ class Resuming:
 @view.api.get("/status", dependencies=[FOR_ADMINISTRATOR])
 async def node_status(resident: Running) -> Status:
     """What `habitude status --json` prints."""
-    await resident.level()
+    await resident.learning.level()
     return status(resident.state)
 
 
 @view.api.get("/outlook")
 async def node_outlook(resident: Running) -> Outlook:
     """Accuracy over time, and what the node is still waiting to learn."""
-    await resident.level()
+    await resident.learning.level()
     return outlook(resident.state)
 
 

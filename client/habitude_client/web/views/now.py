@@ -73,7 +73,7 @@ async def reject(resident: Running, visitor: Visiting, rejection: Rejection) -> 
 async def page(request: Request, resident: Running, visitor: Visiting, room: str | None = None) -> Response:
     state, now = resident.state, clock.now()
     # While the model is rebuilt, the page says so instead of hanging.
-    ready = state.catch_up(_AT_ONCE)
+    ready = await resident.learning.is_ready()
     return render(
         request,
         "now.html",
