@@ -52,9 +52,21 @@ async def _explain(request: Request, error: Exception) -> Response:
         case HTTPException():
             return problem(request, error.status_code, error.detail, error.headers)
         case RequestValidationError():
-            first = error.errors()[0]
-            return problem(request, 422, f"{quoted(first['loc'][-1])}: {first['msg']}.")
+            return problem(request, 422, _in_words(error))
     return problem(request, 507 if isinstance(error, StorageError) else 409, str(error))
+
+
+def _in_words(error: RequestValidationError) -> str:
+    # A misspelt field is also a missing one, and the spelling is what to mend.
+    first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    match first["type"], first["loc"]:
+        case "json_invalid", (_, position):
+            return f"The body is not valid JSON, from character {position + 1}."
+        case _, ("body",):
+            return "The body must be a JSON object, sent with `Content-Type: application/json`."
+        case "extra_forbidden", (*_, name):
+            return f"This call has no field {quoted(name)}."
+    return f"{quoted(first['loc'][-1])}: {first['msg']}."
 
 
 def _methods_for(request: Request) -> list[str]:

@@ -17,8 +17,8 @@ from habitude_client.home.history_table import LARGEST_FILE
 from habitude_client.service.resident import Resident
 from habitude_client.state.tokens import read_tokens
 from habitude_client.web import views
+from habitude_client.web.filters import Filters
 from habitude_client.web.view import Said, View
-from habitude_client.web.wording import Wording
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Said, "description": meaning}
@@ -29,7 +29,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
         404: "There is no such thing.",
         409: "The node refuses, and says why.",
         413: "The request is too large.",
-        422: "A field is missing or of the wrong type.",
+        422: "A field is missing, unknown or of the wrong type.",
         507: "The disk is full or the journal is damaged.",
     }.items()
 }
@@ -61,7 +61,7 @@ def make_page(resident: Resident, host_names: Iterable[str] = (), ingress: Ingre
         generate_unique_id_function=lambda route: f"{''.join(route.tags)}_{route.name.strip('_')}",
     )
     app.state.resident = resident
-    app.state.templates.filters |= Wording(state).filters()
+    app.state.templates.filters |= Filters(state).by_name()
     # The door has checked the token by now. This only describes it.
     bearer = Security(HTTPBearer(auto_error=False))
     for view in found:

@@ -74,6 +74,41 @@ def test_a_vague_request_switches_a_lamp_but_asks_about_a_lock(node, visit):
     assert (refused.status_code, "'Study'" in refused.json()["message"]) == (409, True)
 
 
+@pytest.mark.parametrize(
+    ("path", "sent", "message"),
+    [
+        ("do", {"json": {"knd": "fan"}}, "no field 'knd'"),
+        ("do?kind=fan", {}, "unknown parameter 'kind'"),
+        ("do", {"data": {"kind": "fan"}}, "must be a JSON object"),
+        ("do", {"content": "{kind}", "headers": {"content-type": "application/json"}}, "from character 2"),
+        ("commands", {"json": {"thnig": "light.desk", "value": "on"}}, "no field 'thnig'"),
+        ("forget", {"json": {"room": "Study", "sinse": "2026-03-03", "confirmed": True}}, "no field 'sinse'"),
+    ],
+)
+def test_a_request_that_is_partly_not_understood_does_nothing(node, visit, path, sent, message):
+    live(node, regular_days(2))
+    refused = visit.boss.post(f"/api/{path}", **sent)
+    assert (refused.status_code, visit.hub.sent, visit.boss.get("/api/jobs").json()) == (422, [], [])
+    assert message in refused.json()["message"]
+
+
+def test_no_body_takes_other_fields_and_one_without_required_fields_can_be_left_out(visit):
+    described = visit.boss.get("/api/openapi.json").json()
+    calls = [call for methods in described["paths"].values() for call in methods.values()]
+    bodies = [
+        call["requestBody"]
+        for call in calls
+        if "application/json" in call.get("requestBody", {}).get("content", ())
+    ]
+    assert len(bodies) > 20
+    for body in bodies:
+        name = body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
+        schema = described["components"]["schemas"][name]
+        assert (schema["additionalProperties"], "required" in schema) == (False, "required" in body), name
+    assert len(visit.guest.post("/api/pause").json()) == 2
+    assert visit.guest.post("/api/resume").json() == []
+
+
 def test_accuracy_is_of_answers_given_beforehand(node, visit):
     live(node, regular_days(30))
     outlook = visit.guest.get("/api/outlook").json()

@@ -1,9 +1,9 @@
 """Requests by name, answers and undoing, and the view of what was done and why."""
 
-from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import HTTPException, Query, Request, Response
+from pydantic import Field
 
 from habitude_base.errors import HabitudeError, quoted
 from habitude_base.web.app import FOR_ADMINISTRATOR
@@ -20,9 +20,9 @@ from habitude_client.home.values import meaning
 from habitude_client.service import clock
 from habitude_client.state.folder import State
 from habitude_client.state.recent import Change, recent_changes
-from habitude_client.web.fields import Flag, Serial, Text
+from habitude_client.web.fields import Fields, Flag, Serial, Text
+from habitude_client.web.filters import Filters
 from habitude_client.web.view import Running, View, Visiting
-from habitude_client.web.wording import Wording
 
 view = View(
     "acting",
@@ -38,23 +38,20 @@ _SHOWN = 30
 Most = Annotated[int, Query(ge=1, le=500)]
 
 
-@dataclass(frozen=True)
-class Order:
+class Order(Fields):
     """`levels` are as a suggestion gives them, such as {"brightness": "40"}."""
 
     thing: Text
     value: Text
-    levels: dict[Aspect, Text] = field(default_factory=dict)
+    levels: dict[Aspect, Text] = Field(default_factory=dict)
     confirmed: Flag = False
 
 
-@dataclass(frozen=True)
-class Confirmation:
+class Confirmation(Fields):
     confirmed: Flag = False
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Fields):
     yes: Flag
 
 
@@ -122,4 +119,4 @@ def _levels(order: Order) -> Levels:
 def _doubt(state: State, id: str, value: str) -> Doubt | None:
     thing = state.home.thing(id)
     why = thing.controllable and why_guarded(state.home, thing)
-    return Doubt(thing.id, value, f"{Wording(state).deed(thing.id, value)}? It {why}.") if why else None
+    return Doubt(thing.id, value, f"{Filters(state).deed(thing.id, value)}? It {why}.") if why else None

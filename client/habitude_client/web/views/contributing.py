@@ -1,6 +1,5 @@
 """The card on which the administrator opts in to rounds, and sees what they sent."""
 
-from habitude_base.web.app import FOR_ADMINISTRATOR
 from habitude_client.federation.rounds import consent
 from habitude_client.service.resident import Resident
 from habitude_client.state.membership import read_membership
@@ -9,13 +8,13 @@ from habitude_client.web.view import Running, Said, View
 view = View("rounds")
 
 
-@view.api.get("/contribution", dependencies=[FOR_ADMINISTRATOR])
+@view.api.get("/contribution")
 async def contribution(resident: Running) -> consent.Contribution:
     """What taking part in rounds sends, whether this home does, and what it sent last."""
     return consent.contribution(resident.state)
 
 
-@view.api.put("/contribution", dependencies=[FOR_ADMINISTRATOR])
+@view.api.put("/contribution")
 async def opt_in(resident: Running) -> Said:
     """Take part in this federation's rounds."""
     consent.opt_in(resident.state)
@@ -23,7 +22,7 @@ async def opt_in(resident: Running) -> Said:
     return Said("This home takes part in rounds.")
 
 
-@view.api.delete("/contribution", dependencies=[FOR_ADMINISTRATOR])
+@view.api.delete("/contribution")
 async def opt_out(resident: Running) -> Said:
     """Send nothing more, also in a round under way."""
     consent.opt_out(resident.state)

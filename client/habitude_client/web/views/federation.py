@@ -1,6 +1,5 @@
 """Joining, teachers, learning and sharing. Each is a job, so gRPC and torch stay out of this process."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Request, Response
@@ -14,7 +13,7 @@ from habitude_client.service.children import Job
 from habitude_client.service.resident import Resident
 from habitude_client.service.standing import Standing, change_standing, standing
 from habitude_client.state.membership import read_membership
-from habitude_client.web.fields import Flag, Text
+from habitude_client.web.fields import Fields, Flag, Text
 from habitude_client.web.view import Running, View
 from habitude_client.web.views import contributing
 from habitude_client.web.views.jobs import latest_jobs
@@ -23,28 +22,24 @@ _ICON = "M12 3a2.5 2.5 0 1 0 .01 0M5.5 15a2.5 2.5 0 1 0 .01 0m13 0a2.5 2.5 0 1 0
 view = View("federation", Link("/federation", "Federation", _ICON, for_administrator=True), place=60)
 
 
-@dataclass(frozen=True)
-class Invitation:
+class Invitation(Fields):
     invite: Annotated[str, StringConstraints(max_length=4000)]
 
 
-@dataclass(frozen=True)
-class Leaving:
+class Leaving(Fields):
     """`force` leaves a server that cannot be reached, which then keeps the teacher."""
 
     force: Flag = False
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Fields):
     """A room, a thing, or with neither the whole home."""
 
     room: Text | None = None
     thing: Text | None = None
 
 
-@dataclass(frozen=True)
-class StandingEdit:
+class StandingEdit(Fields):
     """What is left out stays."""
 
     share: Flag | None = None

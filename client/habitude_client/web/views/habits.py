@@ -1,6 +1,6 @@
 """Habits: each as a sentence with its record, what it is allowed to do, and when they all keep still."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from fastapi import Request, Response
@@ -19,7 +19,7 @@ from habitude_client.habits.choices import Choice
 from habitude_client.hubs.access import HubKind, read_access
 from habitude_client.service import clock
 from habitude_client.service.habits import ready_watcher, watcher_of
-from habitude_client.web.fields import Flag, Text
+from habitude_client.web.fields import Fields, Flag, Text
 from habitude_client.web.view import Running, View, Visiting
 
 _ICON = "M17 3l3 3-3 3M4 12v-1a5 5 0 0 1 5-5h11M7 21l-3-3 3-3m13-3v1a5 5 0 0 1-5 5H4"
@@ -27,23 +27,19 @@ _ICON = "M17 3l3 3-3 3M4 12v-1a5 5 0 0 1 5-5h11M7 21l-3-3 3-3m13-3v1a5 5 0 0 1-5
 view = View("habits", Link("/habits", "Habits", _ICON), place=15)
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(Fields):
     choice: Literal["watch", "ask", "act", "dismissed"]
 
 
-@dataclass(frozen=True)
-class Handover:
+class Handover(Fields):
     install: Flag = False
 
 
-@dataclass(frozen=True)
-class Occasion:
+class Occasion(Fields):
     mode: Mode
 
 
-@dataclass(frozen=True)
-class NewManners:
+class NewManners(Fields):
     """What is left out stays as it is. Empty quiet hours, or an empty person to ask, are none."""
 
     quiet_hours: Text | None = None

@@ -15,7 +15,6 @@ from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
 from habitude_base.errors import HabitudeError, StorageError
-from habitude_base.web.app import FOR_ADMINISTRATOR
 from habitude_client.home.history import write_history
 from habitude_client.home.times import DateOrder
 from habitude_client.service.children import Job
@@ -25,7 +24,6 @@ from habitude_client.web import chores
 from habitude_client.web.view import Running, View
 
 view = View("history")
-view.api.dependencies.append(FOR_ADMINISTRATOR)
 
 _CSV = {"content": {"text/csv": {"schema": {"type": "string"}}}}
 _EVENTS_AT_ONCE = 250

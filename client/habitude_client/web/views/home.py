@@ -16,7 +16,7 @@ from habitude_client.home.values import OPPOSITE, Direction, meaning
 from habitude_client.service import clock
 from habitude_client.state import editing
 from habitude_client.state.folder import State
-from habitude_client.web.fields import Flag, Text
+from habitude_client.web.fields import Fields, Flag, Text
 from habitude_client.web.view import Running, Said, View
 from habitude_protos.vocabulary import Kind, RoomType
 
@@ -43,8 +43,7 @@ class Standing:
     """It is guarded only until someone says what it is."""
 
 
-@dataclass(frozen=True)
-class ThingEdit:
+class ThingEdit(Fields):
     """What is left out stays. An empty room or name is none."""
 
     id: Text
@@ -54,8 +53,7 @@ class ThingEdit:
     controllable: Flag | None = None
 
 
-@dataclass(frozen=True)
-class RoomEdit:
+class RoomEdit(Fields):
     name: Text
     type: RoomType
 

@@ -1,21 +1,16 @@
 """Slow work, which a child process does: following it, answering it and calling it off."""
 
-from dataclasses import dataclass
-
 from fastapi import HTTPException
 
-from habitude_base.web.app import FOR_ADMINISTRATOR
 from habitude_client.service.children import Job
 from habitude_client.service.resident import Resident
-from habitude_client.web.fields import Flag, Serial
+from habitude_client.web.fields import Fields, Flag, Serial
 from habitude_client.web.view import Running, View
 
 view = View("jobs")
-view.api.dependencies.append(FOR_ADMINISTRATOR)
 
 
-@dataclass(frozen=True)
-class Agreement:
+class Agreement(Fields):
     yes: Flag
 
 

@@ -1,7 +1,5 @@
 """How well the node does, what it waits for, and pausing it."""
 
-from dataclasses import dataclass
-
 from fastapi import Request, Response
 
 from habitude_base.web.app import FOR_ADMINISTRATOR
@@ -13,22 +11,20 @@ from habitude_client.state.durations import read_duration
 from habitude_client.state.outlook import Outlook, outlook
 from habitude_client.state.pausing import Activity, Pause
 from habitude_client.state.status import Status, status
-from habitude_client.web.fields import Text
+from habitude_client.web.fields import Fields, Text
 from habitude_client.web.view import Running, View
 
 view = View("learning", Link("/learning", "Learning", "M4 4v16h16M8 15l3.5-4 3 2.5L20 7"), place=40)
 
 
-@dataclass(frozen=True)
-class Pausing:
+class Pausing(Fields):
     """`length` is such as "2h" or "7d". Without it, the pause lasts until it is ended."""
 
     only: Activity | None = None
     length: Text | None = None
 
 
-@dataclass(frozen=True)
-class Resuming:
+class Resuming(Fields):
     only: Activity | None = None
 
 

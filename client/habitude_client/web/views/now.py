@@ -1,6 +1,5 @@
 """The first view: what is likely to be wanted next, as buttons."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -17,7 +16,7 @@ from habitude_client.state import living
 from habitude_client.state.outlook import outlook
 from habitude_client.state.pausing import pauses
 from habitude_client.state.prior import Origin
-from habitude_client.web.fields import Text
+from habitude_client.web.fields import Fields, Text
 from habitude_client.web.view import Running, Said, View, Visiting
 from habitude_client.web.views.acting import LATELY
 
@@ -28,8 +27,7 @@ _AT_ONCE = 200
 """Each reason takes work, in the loop that also follows the hub."""
 
 
-@dataclass(frozen=True)
-class Wish:
+class Wish(Fields):
     """As vague as you like."""
 
     kind: Text | None = None
@@ -37,8 +35,7 @@ class Wish:
     room: Text | None = None
 
 
-@dataclass(frozen=True)
-class Rejection:
+class Rejection(Fields):
     thing: Text
     value: Text
 

@@ -10,7 +10,7 @@ from habitude_base.web.site import Link
 from habitude_client.state import marks, tokens
 from habitude_client.state.marks import Mark
 from habitude_client.state.recent import recent_changes
-from habitude_client.web.fields import Text
+from habitude_client.web.fields import Fields, Text
 from habitude_client.web.view import Running, Said, View
 
 _ICON = "M9 4a3.5 3.5 0 1 0 .01 0M2.5 20a6.5 6 0 0 1 13 0M16 4.5a3.2 3.2 0 0 1 0 6m2 4.2a6 6 0 0 1 3.5 5.3"
@@ -19,8 +19,7 @@ view = View("people", Link("/people", "People", _ICON, for_administrator=True), 
 _CHANGES_SEARCHED = 500
 
 
-@dataclass(frozen=True)
-class Someone:
+class Someone(Fields):
     """Without a name, the login that residents share."""
 
     person: Text | None = None
@@ -31,8 +30,7 @@ class Key:
     token: str
 
 
-@dataclass(frozen=True)
-class Marking:
+class Marking(Fields):
     """Without a mark, the hub's word counts again."""
 
     name: Text

@@ -1,7 +1,7 @@
 """What the node holds: ignoring, forgetting and moving out."""
 
 import asyncio
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from habitude_client.state.folder import State
 from habitude_client.state.ignored import Ignored
 from habitude_client.state.selection import Selection, select
 from habitude_client.web import chores
-from habitude_client.web.fields import Flag, Text
+from habitude_client.web.fields import Fields, Flag, Text
 from habitude_client.web.view import Running, View
 from habitude_client.web.views.acting import Confirmation
 from habitude_client.web.views.jobs import latest_jobs
@@ -25,15 +25,13 @@ _ICON = "M5 6c0-4 14-4 14 0s-14 4-14 0v12c0 4 14 4 14 0V6M5 12c0 4 14 4 14 0"
 view = View("privacy", Link("/data", "Data", _ICON, for_administrator=True), place=70)
 
 
-@dataclass(frozen=True)
-class Ignoring:
+class Ignoring(Fields):
     thing: Text | None = None
     room: Text | None = None
     undo: Flag = False
 
 
-@dataclass(frozen=True)
-class Forgetting:
+class Forgetting(Fields):
     """Where all that is given meets. A time is the home's, such as "2026-03-04" or "2026-03-04 18:00"."""
 
     since: Text | None = None
@@ -65,10 +63,9 @@ async def ignore(resident: Running, asked: Ignoring) -> Ignored:
 @view.api.post("/forget")
 async def forget(resident: Running, asked: Forgetting) -> Forgotten | Caution:
     """Erase history from the disk, and withdraw a teacher that learned from it."""
-    what = asdict(asked)
-    confirmed = what.pop("confirmed")
+    what = asked.model_dump(exclude={"confirmed"})
     selection = select(resident.state, datetime.now(UTC), **what)
-    if confirmed:
+    if asked.confirmed:
         return await _forgotten(resident.jobs.start(chores.forget, what))
     events = await asyncio.to_thread(_count, resident.state.folder, selection)
     return Caution(f"Erase {events:,} event{'' if events == 1 else 's'} for good? No import brings any back.")

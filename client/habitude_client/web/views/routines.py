@@ -1,8 +1,6 @@
 """Routines: each one drawn, with what it believes is going on, and what it is allowed to do."""
 
-from typing import Annotated
-
-from fastapi import Body, Request, Response
+from fastapi import Request, Response
 from markupsafe import Markup
 
 from habitude_base.web.app import FOR_ADMINISTRATOR
@@ -12,10 +10,18 @@ from habitude_client.acting.consent import Consent
 from habitude_client.routines import shelf
 from habitude_client.routines.watching import Watched, watched
 from habitude_client.service.routines import Routines
+from habitude_client.web.fields import Fields
 from habitude_client.web.view import Running, Said, View
 lazy from habitude_client.routines.drawing import draw
 
 view = View("routines", Link("/routines", "Routines", "M4 4h9v5H4zM11 15h9v5h-9zM7 9v8.5h4"), place=45)
+
+
+class Allowance(Fields):
+    """What is left out stays."""
+
+    on: Consent | None = None
+    off: Consent | None = None
 
 
 @view.api.get("/routines")
@@ -29,14 +35,9 @@ async def routines(resident: Running) -> list[Watched]:
 
 
 @view.api.post("/routines/{id}/consent", dependencies=[FOR_ADMINISTRATOR])
-async def allow(
-    resident: Running,
-    id: str,
-    on: Annotated[Consent | None, Body()] = None,
-    off: Annotated[Consent | None, Body()] = None,
-) -> shelf.Kept:
+async def allow(resident: Running, id: str, consent: Allowance) -> shelf.Kept:
     """Let a routine watch, ask or act, when it would switch things on and when off."""
-    return shelf.allow(resident.state, id, on, off)
+    return shelf.allow(resident.state, id, consent.on, consent.off)
 
 
 @view.api.delete("/routines/{id}", dependencies=[FOR_ADMINISTRATOR])

@@ -1,7 +1,5 @@
 """The situations that a home keeps coming back to, and the levels that are liked at each hour."""
 
-from dataclasses import dataclass
-
 from fastapi import Request, Response
 
 from habitude_base.web.rendering import render
@@ -10,7 +8,7 @@ from habitude_client.deciding.levels import Preference
 from habitude_client.habits import naming
 from habitude_client.habits.naming import Overview
 from habitude_client.service.habits import ready_watcher, watcher_of
-from habitude_client.web.fields import Text
+from habitude_client.web.fields import Fields, Text
 from habitude_client.web.view import Running, View
 
 _ICON = "M6 4a3 3 0 1 0 .01 0M18 6a3 3 0 1 0 .01 0M11 15a3 3 0 1 0 .01 0M9 7.5l6 1M7 10l2.7 5M16 11l-3 5"
@@ -18,8 +16,7 @@ _ICON = "M6 4a3 3 0 1 0 .01 0M18 6a3 3 0 1 0 .01 0M11 15a3 3 0 1 0 .01 0M9 7.5l6
 view = View("situations", Link("/situations", "Situations", _ICON, for_administrator=True), place=43)
 
 
-@dataclass(frozen=True)
-class Naming:
+class Naming(Fields):
     name: Text
 
 

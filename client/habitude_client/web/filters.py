@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import date, datetime
 
 from habitude_client.acting.proposal import Levels
+from habitude_client.habits.sentences import Wording
 from habitude_client.home.aspects import Aspect
 from habitude_client.home.events import to_datetime
 from habitude_client.service import clock
@@ -11,18 +12,6 @@ from habitude_client.state.folder import State
 from habitude_client.web.icons import icon_of
 from habitude_protos.vocabulary import Kind
 
-_VERBS = {
-    "on": "Turn on",
-    "off": "Turn off",
-    "open": "Open",
-    "closed": "Close",
-    "locked": "Lock",
-    "unlocked": "Unlock",
-    "playing": "Play",
-    "paused": "Pause",
-    "cleaning": "Start",
-    "docked": "Dock",
-}
 _LEVELS = {
     Aspect.BRIGHTNESS: "{}%",
     Aspect.COLOUR_TEMPERATURE: "{}\N{NO-BREAK SPACE}K",
@@ -33,11 +22,11 @@ _LEVELS = {
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 
 
-class Wording:
+class Filters:
     def __init__(self, state: State) -> None:
         self._state = state
 
-    def filters(self) -> dict[str, Callable[..., str]]:
+    def by_name(self) -> dict[str, Callable[..., str]]:
         return {"label": self.label, "deed": self.deed, "when": self.when, "icon": self.icon, "day": _day}
 
     def label(self, id: str) -> str:
@@ -47,7 +36,9 @@ class Wording:
 
     def deed(self, id: str, value: str, levels: Levels = frozendict()) -> str:
         """Such as "Turn on Desk lamp at 40%, 2700 K"."""
-        deed = f"{_VERBS[value]} {self.label(id)}" if value in _VERBS else f"Set {self.label(id)} to {value}"
+        home = self._state.whole_home
+        said = Wording(home).deed(id, value) if id in home.by_id else f"set {id} to {value}"
+        deed = said[0].upper() + said[1:]
         told = [form.format(levels[aspect]) for aspect, form in _LEVELS.items() if aspect in levels]
         return f"{deed} at {', '.join(told)}" if told else deed
 
