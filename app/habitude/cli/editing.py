@@ -1,6 +1,7 @@
 """Commands that correct what a node believes of its rooms and things."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -8,6 +9,7 @@ from habitude.cli.options import Json, OpenState, on_node, report
 from habitude.terminal import counted, say
 from habitude_base.errors import HabitudeError, unknown
 from habitude_protos.vocabulary import Kind, RoomType
+lazy from habitude_client.home.inference import kind_called, room_type_called
 lazy from habitude_client.home.model import Thing
 lazy from habitude_client.state import editing
 
@@ -29,7 +31,7 @@ def thing(
     as_json: Json = False,
 ) -> None:
     """Show a thing, or say what and where it is. Nothing that was learned is lost."""
-    told = None if kind is None else _word(Kind, "kind", kind)
+    told = None if kind is None else kind_called(kind) or _refuse("kind", kind, Kind)
     carried = None if was is None else editing.carry_over(state, was, id)
     edited = editing.edit_thing(state, id, kind=told, room=room, name=name, controllable=controllable)
     report(edited, as_json, _show)
@@ -45,14 +47,13 @@ def room(
     room_type: Annotated[str, typer.Option("--type", metavar="TYPE", help="Such as kitchen.")],
 ) -> None:
     """Say what type of room one is."""
-    editing.edit_room(state, name, told := _word(RoomType, "room type", room_type))
+    told = room_type_called(room_type) or _refuse("room type", room_type, RoomType)
+    editing.edit_room(state, name, told)
     say(f"{state.whole_home.room(name)} is of the type {told}.")
 
 
-def _word[T: (Kind, RoomType)](vocabulary: type[T], what: str, typed: str) -> T:
-    if (word := "_".join(typed.lower().replace("-", " ").split())) not in vocabulary:
-        raise HabitudeError(f"That is an {unknown(what, typed, vocabulary)}.")
-    return vocabulary(word)
+def _refuse(what: str, typed: str, vocabulary: Iterable[str]) -> NoReturn:
+    raise HabitudeError(f"That is an {unknown(what, typed, vocabulary)}.")
 
 
 def _show(thing: Thing) -> None:

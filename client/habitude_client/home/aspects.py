@@ -23,4 +23,4 @@ def level_id(thing: str, aspect: Aspect) -> str:
 def split_level(id: str) -> tuple[str, Aspect | None]:
     """The thing that an event is about, and which of its levels, if any."""
     thing, _, last = id.rpartition("#")
-    return (thing, Aspect(last)) if thing and last in Aspect else (id, None)
+    return (thing, Aspect(last.lower())) if thing and last.lower() in Aspect else (id, None)

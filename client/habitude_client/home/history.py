@@ -16,6 +16,7 @@ from habitude_client.home.events import Cause, Event, to_datetime
 from habitude_client.home.history_table import HistoryFormat, HistoryTable, Row
 from habitude_client.home.model import MOST_THINGS, Home
 from habitude_client.home.times import TimeReader
+from habitude_client.home.typed import folded
 from habitude_client.home.values import LONGEST_VALUE, tidy
 
 _CAUSES = {cause.value: cause for cause in Cause} | {"": Cause.UNKNOWN}
@@ -35,8 +36,6 @@ class HistoryReader:
         self._format = format
         self._now = now
         self._progress = progress
-        ids = {thing.address(): thing.id for thing in home.things} | {id: id for id in home.by_id}
-        self._ids = {spelling.casefold(): id for spelling, id in ids.items()} | ids
         self.unknown_things: Counter[str] = Counter()
         self.from_the_future = 0
 
@@ -46,8 +45,9 @@ class HistoryReader:
         times = TimeReader(
             self._home.zone, self._format.dates, lambda: map(_when, HistoryTable(path, self._format))
         )
+        ids = self._home.by_id
         for row in table:
-            thing = self._ids.get(row.thing) or self._respelled(row.thing)
+            thing = row.thing if row.thing in ids else self._respelled(row.thing)
             if thing is None:
                 self._count_unknown(_text(row.thing))
                 continue
@@ -62,10 +62,10 @@ class HistoryReader:
                 yield event
 
     def _respelled(self, cell: str) -> str | None:
-        """In another letter case, or as one of a thing's levels."""
-        id, aspect = split_level(_text(cell).casefold())
-        thing = self._ids.get(id)
-        return level_id(thing, aspect) if thing and aspect else thing
+        """By another of a thing's names, or as one of its levels."""
+        name, aspect = split_level(_text(cell))
+        thing = self._home.find(name)
+        return thing and (level_id(thing.id, aspect) if aspect else thing.id)
 
     def _count_unknown(self, thing: str) -> None:
         has_room = len(self.unknown_things) < MOST_THINGS or thing in self.unknown_things
@@ -77,7 +77,7 @@ def thing_ids(path: Path, format: HistoryFormat, progress: Progress = unwatched)
     ids: dict[str, str] = {}
     for row in HistoryTable(path, format, progress):
         if (id := split_level(_text(row.thing))[0]) and any(map(str.isdigit, row.time)):
-            ids.setdefault(id.casefold(), id)
+            ids.setdefault(folded(id), id)
             if len(ids) > MOST_THINGS:
                 raise HabitudeError(f"{path} mentions more than the limit of {MOST_THINGS:,} things.")
     if not ids:

@@ -1,15 +1,17 @@
 """A home: rooms and things, in one time zone."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from habitude_base.errors import HabitudeError, quoted, unknown
+from habitude_client.home.typed import as_word, folded
 from habitude_protos.vocabulary import PRIVATE, Kind, RoomType
 lazy from habitude_client.home.home_file import read_home
 
@@ -74,12 +76,41 @@ class Home:
         return {thing.id: thing for thing in self.things}
 
     @cached_property
+    def _by_spelling(self) -> Mapping[str, list[Thing]]:
+        """An id wins over an address, and both over a name."""
+        found: dict[str, list[Thing]] = {}
+        for spelling in (attrgetter("label"), Thing.address, attrgetter("id")):
+            alike = defaultdict(list)
+            for thing in self.things:
+                alike[folded(spelling(thing))].append(thing)
+            found |= alike
+        return found
+
+    @cached_property
     def zone(self) -> ZoneInfo:
         return time_zone(self.timezone)
 
     def thing(self, id: str) -> Thing:
-        """The thing with this id, in any letter case."""
-        return self.by_id.get(id) or self.by_id[_spelled_as_in(self.by_id, id, "thing")]
+        """The thing with this id, or the only one with this name, in any letter case."""
+        thing = self.find(id)
+        # What was journalled or proposed under the id of a thing that is gone is not its successor's.
+        if thing is None or (id == thing.renamed and id not in self.by_id):
+            raise _as_sentence(self.why_not_found(id))
+        return thing
+
+    def find(self, typed: str) -> Thing | None:
+        """As `thing`, and also by the id that its hub has given it since."""
+        found = (
+            [self.by_id[typed]] if typed in self.by_id else self._by_spelling.get(folded(typed.strip()), [])
+        )
+        return found[0] if len(found) == 1 else None
+
+    def why_not_found(self, typed: str, others: Iterable[str] = ()) -> str:
+        if len(alike := self._by_spelling.get(folded(typed.strip()), ())) > 1:
+            return f"{quoted(typed)} could be {alike[0].id} or {alike[1].id}. Use its id"
+        return unknown(
+            "thing", typed, [*others, *self.by_id, *filter(None, (each.name for each in self.things))]
+        )
 
     def room(self, name: str) -> str:
         """The home's own spelling of a room's name."""
@@ -122,13 +153,16 @@ def time_zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
     except ZoneInfoNotFoundError, ValueError, OSError:
-        return ZoneInfo(_spelled_as_in(dict.fromkeys(available_timezones()), name, "time zone"))
+        return ZoneInfo(_spelled_as_in(available_timezones(), name, "time zone"))
 
 
-def _spelled_as_in(known: Mapping[str, object], name: str, what: str) -> str:
-    folded = name.strip().casefold()
-    for option in known:
-        if option.casefold() == folded:
-            return option
-    message = unknown(what, name, known)
-    raise HabitudeError(f"{message[0].upper()}{message[1:]}.")
+def _spelled_as_in(known: Collection[str], name: str, what: str) -> str:
+    for spelling in (folded, as_word):
+        for option in known:
+            if spelling(option) == spelling(name.strip()):
+                return option
+    raise _as_sentence(unknown(what, name, known))
+
+
+def _as_sentence(message: str) -> HabitudeError:
+    return HabitudeError(f"{message[0].upper()}{message[1:]}.")

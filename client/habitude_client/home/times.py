@@ -19,6 +19,10 @@ _CLOCK = re.compile(
 _OFFSET = re.compile(r"(?:UTC|GMT|Z)?\s*(?:([+-])(\d{1,2}):?(\d\d)?)?")
 _YEAR_LAST = re.compile(r"(?<![\d./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_DAY_ALONE = re.compile(r"\d{8}|(?:(?:\d+|[a-z]+)[\s.,/-]+){2}\d+", re.IGNORECASE)
+_WHOLE_HOUR = re.compile(r"(?<![\d:.-])(\d{1,2})(?=\s*[ap]\.?m\b)", re.IGNORECASE)
+_NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_NEAR_DAY = re.compile("|".join(_NEAR_DAYS), re.IGNORECASE | re.ASCII)
 
 _SPREADSHEET_EPOCH = datetime.combine(date(1899, 12, 30), time())
 _SPREADSHEET_DAYS = range(25_569, 80_000)  # 1970 to 2119
@@ -85,7 +89,7 @@ class TimeReader:
             hour = hour % 12 + 12 * (clock["half"].lower() == "p")
         microsecond = int((clock["fraction"] or "").ljust(6, "0")[:6])
         when = datetime.combine(
-            self._date(f"{text[: clock.start()]} {text[clock.end() :]}"),
+            self.day(f"{text[: clock.start()]} {text[clock.end() :]}"),
             time(hour, int(clock["minute"]), int(clock["second"] or 0), microsecond),
         )
         return self._zoned(when, clock["zone"].upper()) if clock["zone"] else when
@@ -100,7 +104,7 @@ class TimeReader:
                 return local
         raise HabitudeError(f"{quoted(zone)} is not this home's time zone. Write an offset, such as +01:00.")
 
-    def _date(self, text: str) -> date:
+    def day(self, text: str) -> date:
         numbers = _YEAR_LAST.search(text)
         if numbers is None:
             return _worded_date(text)
@@ -123,12 +127,31 @@ def read_typed_time(text: str, now: datetime) -> datetime:
     assert now.tzinfo
     if text.strip().lower() == "now":
         return now
-    whole = f"{now:%Y-%m-%d} {text}" if _CLOCK.fullmatch(text.strip()) else text
-    if _YEAR_LAST.search(whole) and not _order_shown_by([whole]):
+    whole = _written_out(text, now)
+    dated = f"{now:%F} {whole}" if _CLOCK.fullmatch(whole) else whole
+    return to_datetime(TimeReader(now.tzinfo).read(dated))
+
+
+def read_typed_day(text: str, now: datetime) -> date | None:
+    """The day that was typed at `now`, if no time of day was typed with it."""
+    whole = _written_out(text, now)
+    if not _DAY_ALONE.fullmatch(whole):
+        return None
+    try:
+        return TimeReader(UTC).day(whole)
+    except ValueError, OverflowError:
+        return None
+
+
+def _written_out(text: str, now: datetime) -> str:
+    """With "yesterday" as a date, and "7pm" as 7:00pm."""
+    numbers = _YEAR_LAST.search(text)
+    if numbers and int(numbers[1]) != int(numbers[3]) and not _order_shown_by([text]):
         raise HabitudeError(
             f"{quoted(text)} could have the day or the month first. Write it as 2026-03-01 18:30."
         )
-    return to_datetime(TimeReader(now.tzinfo).read(whole))
+    dated = _NEAR_DAY.sub(lambda day: f"{now.date() + timedelta(_NEAR_DAYS[day[0].lower()])}", text.strip())
+    return _WHOLE_HOUR.sub(r"\1:00", dated)
 
 
 def _order_shown_by(texts: Iterable[str]) -> DateOrder | None:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from habitude_base.errors import quoted, unknown
 from habitude_client.home.model import Home, Thing
+from habitude_client.home.typed import folded
 from habitude_client.home.values import OPPOSITE
 from habitude_client.routines.pddl import ANYTHING, Domain, Literal, Schema
+from habitude_client.routines.quantities import roughly
 from habitude_client.routines.routine_file import find_thing
-from habitude_client.routines.source import Text, folded
+from habitude_client.routines.source import Text
 from habitude_client.routines.tasks import Routine
 from habitude_client.routines.variables import WORDS, read_value
 from habitude_protos.vocabulary import Kind
@@ -49,10 +51,6 @@ def ground(domain: Domain, routine: Routine, home: Home) -> list[Instance]:
                 f"{MOST_FACTS:,} facts. Give it fewer parameters, or narrower types"
             )
     return [each for schema in domain.schemas.values() for each in grounder.instances(schema)]
-
-
-def roughly(count: int) -> str:
-    return f"{count:,}" if count < 10**12 else f"about 10^{round(math.log10(count))}"
 
 
 class _Grounder:

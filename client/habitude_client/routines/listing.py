@@ -9,7 +9,7 @@ from habitude_base.errors import HabitudeError
 from habitude_client.routines.chain import INITIAL, Phase
 from habitude_client.routines.compiler import Model
 from habitude_client.routines.devices import holds
-from habitude_client.routines.grounding import roughly
+from habitude_client.routines.quantities import roughly
 from habitude_client.routines.tasks import Task
 
 MOST_ROWS = 10_000

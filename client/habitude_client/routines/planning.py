@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from habitude_base.errors import quoted
 from habitude_client.routines.devices import Action, Condition, Devices, World
-from habitude_client.routines.grounding import roughly
+from habitude_client.routines.quantities import roughly
 from habitude_client.routines.tasks import Task
 
 MOST_WORLDS = 1 << 20

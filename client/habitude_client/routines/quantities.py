@@ -1,10 +1,12 @@
-"""Numbers, durations, shares and hours, as people type them."""
+"""Numbers, durations, shares and hours, as people type and read them."""
 
+import math
 import re
 from datetime import time
 from typing import NamedTuple
 
 from habitude_base.errors import quoted, unknown
+from habitude_client.home.typed import YES_OR_NO
 from habitude_client.routines.source import Piece, as_text
 
 # Three digits after a comma could be thousands or a fraction, so they are neither.
@@ -23,7 +25,6 @@ _SECONDS = {
 }
 _PART = rf"({NUMBER})\s*([a-z]+)"
 _CLOCK = r"(\d{1,2})(?:[:.](\d\d))?(?::00)?\s*([ap]m)?"
-_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
 class Hours(NamedTuple):
@@ -88,9 +89,9 @@ def read_hours(piece: Piece) -> Hours:
 
 def read_yes(piece: Piece) -> bool:
     typed = as_text(piece, "yes or no")
-    if typed.text.lower() not in _YES_OR_NO:
+    if typed.text.lower() not in YES_OR_NO:
         raise typed.place.mistake(f"expected yes or no, not {quoted(typed.text)}")
-    return _YES_OR_NO[typed.text.lower()]
+    return YES_OR_NO[typed.text.lower()]
 
 
 def spoken(seconds: float) -> str:
@@ -98,6 +99,10 @@ def spoken(seconds: float) -> str:
         if seconds >= 2 * size or seconds == size < 86_400:
             return f"{seconds / size:.3g} {unit}"
     return f"{seconds:.3g} s"
+
+
+def roughly(count: int) -> str:
+    return f"{count:,}" if count < 10**12 else f"about 10^{round(math.log10(count))}"
 
 
 def _clock(hour: str, minute: str | None, half: str | None) -> time | None:

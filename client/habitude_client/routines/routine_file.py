@@ -8,10 +8,11 @@ from typing import Any
 from habitude_base.errors import quoted, unknown
 from habitude_client.home.aspects import Aspect
 from habitude_client.home.model import Home, Thing
+from habitude_client.home.typed import folded
 from habitude_client.home.values import LONGEST_VALUE
 from habitude_client.routines.outline import fields, read_outline, rows
 from habitude_client.routines.quantities import read_hours, read_number, read_seconds, read_share, read_yes
-from habitude_client.routines.source import DEEPEST, Items, Piece, Place, Source, Table, Text, as_text, folded
+from habitude_client.routines.source import DEEPEST, Items, Piece, Place, Source, Table, Text, as_text
 from habitude_client.routines.tasks import Effect, Form, Group, Operator, Part, Routine, Signs, Task
 from habitude_client.routines.variables import Range, Sign, read_sign, read_value
 
@@ -76,14 +77,10 @@ def read_routine(source: Source, home: Home) -> Routine:
 
 
 def find_thing(typed: Text, names: Mapping[str, Thing], home: Home) -> Thing:
-    """By its short name, its id, or the id that its hub has given it since."""
-    name = folded(typed.text)
-    if thing := names.get(name) or home.by_id.get(typed.text):
+    """By its short name, or by any name that the home knows it by."""
+    if thing := names.get(folded(typed.text)) or home.find(typed.text):
         return thing
-    for thing in home.things:
-        if name in (folded(thing.id), folded(thing.address())):
-            return thing
-    raise typed.place.mistake(unknown("thing", typed.text, [*names, *home.by_id]))
+    raise typed.place.mistake(home.why_not_found(typed.text, names))
 
 
 def _name(piece: Piece) -> str:

@@ -9,8 +9,9 @@ from typing import Self
 from habitude_base.errors import HabitudeError, unknown
 from habitude_client.acting.consent import Consent, consent_of, give_consent
 from habitude_client.home.model import Home
+from habitude_client.home.typed import folded
 from habitude_client.home.values import Direction
-from habitude_client.routines.source import Source, folded
+from habitude_client.routines.source import Source
 from habitude_client.state.folder import State
 from habitude_client.state.locks import in_turn
 lazy from habitude_client.routines.compiler import Model, compile_routine

@@ -1,13 +1,12 @@
 """What a person typed, in pieces that each know their file and line."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from habitude_base.errors import HabitudeError
-from habitude_base.files import MIB, read_limited
+from habitude_base.files import MIB
+from habitude_client.home.typed import read_typed
 
 LARGEST_FILE = MIB
 DEEPEST = 40
@@ -20,14 +19,7 @@ class Source:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        try:
-            text = read_limited(path, LARGEST_FILE).decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise HabitudeError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-        if fence := re.search(r"^```", text, re.MULTILINE):
-            place = Place(str(path), text.count("\n", 0, fence.start()) + 1)
-            raise place.mistake("a code fence was pasted with the text. Delete the lines that begin with ```")
-        return cls(str(path), text)
+        return cls(str(path), read_typed(path, LARGEST_FILE))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +53,6 @@ class Table:
 
 
 type Piece = Text | Items | Table
-
-
-def folded(name: str) -> str:
-    """The same in any letter case, and however an editor stores accents."""
-    return unicodedata.normalize("NFC", name.casefold())
 
 
 def as_text(piece: Piece, wanted: str) -> Text:

@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from habitude_base.errors import HabitudeError, quoted
-from habitude_client.routines.grounding import roughly
+from habitude_client.routines.quantities import roughly
 from habitude_client.routines.tasks import Group, Operator, Part, Task, walk
 
 MOST_STAGES = 10_000

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from habitude_base.errors import HabitudeError, quoted
 from habitude_client.home.events import to_milliseconds
 from habitude_client.home.model import Home, Thing
-from habitude_client.home.times import read_typed_time
+from habitude_client.home.times import read_typed_day, read_typed_time
 from habitude_client.state.folder import State
 from habitude_client.state.journal import EARLIEST, LATEST
 from habitude_protos.vocabulary import Kind
@@ -75,11 +75,9 @@ def select(
 
 
 def _edge(text: str, now: datetime, days_on: int) -> int:
-    try:
-        day = date.fromisoformat(text.strip()) + timedelta(days=days_on)
-    except ValueError, OverflowError:
+    if (day := read_typed_day(text, now)) is None or day == date.max:
         return to_milliseconds(read_typed_time(text, now))
-    return to_milliseconds(datetime.combine(day, time(), now.tzinfo))
+    return to_milliseconds(datetime.combine(day + timedelta(days=days_on), time(), now.tzinfo))
 
 
 def _things(state: State, room: str | None, id: str | None) -> list[Thing] | None:

@@ -55,7 +55,10 @@ def line_of(text, part):
         ("20 min", "0 s", "from 1 s"),
         ("takes: 20 min", "weight: 2", "only under choice or any_order"),
         ("    takes: 20 min", "\ttakes: 20 min", "not tabs"),
-        ("takes: 20 min", "takes: a: b", "not valid YAML"),
+        ("takes: 20 min", "takes: a: b", "put quotes around a text with a colon"),
+        ("    takes: 20 min", "  takes: 20 min", "Line it up"),
+        ("corridor: on", "corridor:on", "a space after the colon"),
+        ("binary_sensor.corridor: on", "sensor.lux: > 20", "write `above`"),
         ("takes: 20 min", "takes: *long", "unknown anchor"),
         ("takes: 20 min", "takes: \0", "control character"),
         ("form: tables", "form: unfold", "the nearest known is 'unfolded'"),
@@ -108,11 +111,12 @@ def test_a_predicate_that_no_thing_shows_is_explained():
         lambda text: text.replace("  ", "\xa0 "),
         lambda text: text.replace(": on", ": True").replace(": off", ': "OFF"'),
         lambda text: text.replace("zone: on", "zone: Detected").replace("binary_sensor", "Binary_Sensor"),
+        lambda text: text.replace("binary_sensor.door_zone", "door zone"),
         lambda text: text.replace("takes:", "Takes :").replace("if_left", "if left"),
         lambda text: text.replace("20 min", "00:20:00").replace("30 s", "0,5 Minutes").replace("20 s", "20s"),
         lambda text: re.sub(r"sensors: \{(.*)\}", r"sensors:\n      - \1", text),
     ],
-    ids=["windows", "markers", "pasted", "truth", "case", "keys", "durations", "dashes"],
+    ids=["windows", "markers", "pasted", "truth", "case", "names", "keys", "durations", "dashes"],
 )
 def test_a_file_as_people_type_and_save_it_gives_the_same_model(tmp_path, retyped):
     (tmp_path / "presentation.pddl").write_text("\ufeff" + PDDL.upper().replace("\n", "\r\n"))

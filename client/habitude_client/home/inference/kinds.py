@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from habitude_client.home.inference.words import words
+from habitude_client.home.typed import as_word
 from habitude_protos.vocabulary import SENSORS, Kind
 
 # The first match wins, so "garage door" stands before "door" and "fridge door" is a fridge.
@@ -88,6 +89,24 @@ def infer_kind(id: str, name: str | None = None) -> Kind:
     possible, fallback = _OPEN_DOMAINS.get(domain, (frozenset(Kind), Kind.OTHER))
     said = words(f"{id} {name or ''}")
     return next((kind for phrase, kind in _KIND_PHRASES if kind in possible and phrase in said), fallback)
+
+
+def kind_called(typed: str) -> Kind | None:
+    """By our word for it, or by another such as "lamp"."""
+    if (word := as_word(typed)) in Kind:
+        return Kind(word)
+    return dict(_KIND_PHRASES).get(words(typed))
+
+
+def name_from(id: str, kind: Kind) -> str:
+    """What to call a thing: "Hall light" for light.hall, and "Hall motion" for binary_sensor.hall_motion."""
+    if not _domain(id):
+        return id
+    name = id.partition(".")[2].replace("_", " ")
+    nouns = [words(kind), *(phrase for phrase, each in _KIND_PHRASES if each is kind)]
+    if kind not in (Kind.OTHER, Kind.PRESENCE) and not any(noun in words(name) for noun in nouns):
+        name += f" {kind.replace('_', ' ')}"
+    return name[:1].upper() + name[1:]
 
 
 def is_guess(id: str) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from habitude_client.home.inference.words import words
+from habitude_client.home.typed import as_word
 from habitude_protos.vocabulary import Kind, RoomType
 
 _STEM = 5
@@ -71,6 +72,14 @@ def infer_room_type(name: str, icon: str | None = None, contents: Collection[Kin
     by_icon = (each for each, icons in _ICONS.items() if re.match(rf"\w+:({icons})\b", icon or ""))
     by_contents = (each for each, kinds in _TELLING_CONTENTS.items() if not kinds.isdisjoint(contents))
     return next(by_icon, None) or next(by_contents, RoomType.OTHER)
+
+
+def room_type_called(typed: str) -> RoomType | None:
+    """By our word for it, or by another such as "corridor"."""
+    if (word := as_word(typed)) in RoomType:
+        return RoomType(word)
+    said = words(typed)
+    return next((each.room_type for each in _phrases() if each.text == said), None)
 
 
 def infer_room(id: str) -> str | None:
