@@ -20,7 +20,7 @@ from habitude.terminal import counted, progress_bars, say, table
 lazy from habitude.lab import evaluation
 lazy from habitude.lab.recordings import recorded
 lazy from habitude.lab.reports import check_target
-lazy from habitude.lab.reports.evaluation import HEADLINES, explanation, write_evaluation
+lazy from habitude.lab.reports.evaluation import HEADLINES, explanation, unscored, write_evaluation
 lazy from habitude_client.home.history_table import HistoryFormat
 lazy from habitude_client.home.times import DateOrder
 lazy from habitude_client.state.folder import State
@@ -82,5 +82,6 @@ def _show(found: evaluation.Evaluation, to: Path) -> None:
             for name, each in found.scores.items()
         ),
     )
-    count = counted(sum(part.actions for part in found.rooms), "action")
-    say("", f"Over {count}, from {found.first_day} to {found.last_day}. The report is in {to}.")
+    count = counted(found.scores[found.best_rule].actions, "action")
+    over = f"Over {count}, from {found.first_day} to {found.last_day}."
+    say("", *filter(None, (over, unscored(found))), f"The report is in {to}.")

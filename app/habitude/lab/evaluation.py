@@ -22,6 +22,8 @@ from habitude_client.rehearsal.restarts import Past
 
 FEWEST_ACTIONS = 100
 SURE = 0.8
+ONE_PRESS_SECONDS = 2
+"""An action so soon after another is no request of its own: lamps on one switch report one after another."""
 
 _CURVE_POINTS = 12
 _SHORTEST_STRETCH = 25
@@ -63,6 +65,8 @@ class Evaluation:
     rooms: list[Part]
     things: list[Part]
     unused_things: int
+    followers: int
+    """Actions that were replayed and not scored, because they belong to the press before them."""
 
 
 def evaluate(home: Home, events: Iterable[Event], actions: int, progress: Progress = unwatched) -> Evaluation:
@@ -82,7 +86,13 @@ def evaluate(home: Home, events: Iterable[Event], actions: int, progress: Progre
     return _summary(home, answers)
 
 
-def _summary(home: Home, answers: dict[str, list[Answer]]) -> Evaluation:
+def _presses(answers: Sequence[Answer]) -> list[Answer]:
+    later = (b for a, b in pairwise(answers) if b.action.at - a.action.at >= 1000 * ONE_PRESS_SECONDS)
+    return [answers[0], *later]
+
+
+def _summary(home: Home, replayed: dict[str, list[Answer]]) -> Evaluation:
+    answers = {name: _presses(each) for name, each in replayed.items()}
     scores = {name: Scores.of(each) for name, each in answers.items()}
     best_rule = max(RULES, key=lambda name: scores[name].first_choice)
     own = answers[HABITUDE]
@@ -100,7 +110,8 @@ def _summary(home: Home, answers: dict[str, list[Answer]]) -> Evaluation:
             groups.setdefault(name, []).append(row)
         return sorted(starmap(part, groups.items()), key=lambda each: -each.actions)
 
-    labels = Counter(thing.label for thing in set(things))
+    used = {home.by_id[answer.action.thing] for answer in replayed[HABITUDE]}
+    labels = Counter(thing.label for thing in used)
     first_choice, gain = Estimate.of([ours], 0, 1), Estimate.of([ours - theirs], -1, 1)
     first_day, last_day = (to_datetime(own[end].action.at).astimezone(home.zone).date() for end in (0, -1))
     return Evaluation(
@@ -117,7 +128,8 @@ def _summary(home: Home, answers: dict[str, list[Answer]]) -> Evaluation:
         [part(f"to {end:,}", range(start, end)) for start, end in pairwise(_edges(len(own)))],
         busiest_first(thing.room or "No room" for thing in things),
         busiest_first(thing.label if labels[thing.label] == 1 else thing.id for thing in things),
-        sum(thing.controllable for thing in home.things) - len(set(things)),
+        sum(thing.controllable for thing in home.things) - len(used),
+        len(replayed[HABITUDE]) - len(own),
     )
 
 

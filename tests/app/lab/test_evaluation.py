@@ -2,6 +2,7 @@ import json
 import random
 import re
 from datetime import timedelta
+from itertools import chain
 
 import pytest
 
@@ -69,16 +70,26 @@ def test_a_single_action_is_reported_too(habitude, recording, tmp_path):
     assert not re.search(r"\bnan\b", (tmp_path / "evaluation.html").read_text())
 
 
-def test_it_does_not_recommend_itself_where_there_is_nothing_to_learn():
+@pytest.mark.parametrize("lamps", [1, 4])
+def test_it_does_not_recommend_itself_where_switches_are_pressed_at_random(lamps):
+    switches = [[f"light.{switch}_{n}" for n in range(lamps)] for switch in range(6)]
     home = Home(
-        "Dice", "UTC", frozendict(), tuple(Thing(f"light.{n}", Kind.LIGHT, None, True) for n in range(6))
+        "Dice", "UTC", frozendict(), tuple(Thing(id, Kind.LIGHT, None, True) for id in chain(*switches))
     )
     dice, on = random.Random(1), set()
     events = [Event(0, thing.id, "off") for thing in home.things]
     for minute in range(1, 200):
-        on ^= {thing := dice.choice(home.things).id}
-        events.append(Event(to_milliseconds(MONDAY) + 60_000 * minute, thing, "on" if thing in on else "off"))
-    assert evaluate(home, events, 1000).verdict is Verdict.NO_BETTER
+        for n, thing in enumerate(dice.choice(switches)):
+            on ^= {thing}
+            at = to_milliseconds(MONDAY) + 60_000 * minute + 300 * n
+            events.append(Event(at, thing, "on" if thing in on else "off"))
+    found = evaluate(home, events, 1000)
+    assert found.verdict is Verdict.NO_BETTER
+    assert (found.scores["habitude"].actions, found.followers, found.unused_things) == (
+        199,
+        199 * (lamps - 1),
+        0,
+    )
 
 
 def test_rows_that_are_left_out_are_counted(habitude, tmp_path):

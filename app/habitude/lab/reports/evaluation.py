@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from habitude.lab.contenders import DESCRIPTIONS, HABITUDE
-from habitude.lab.evaluation import FEWEST_ACTIONS, SURE, Evaluation, Verdict
+from habitude.lab.evaluation import FEWEST_ACTIONS, ONE_PRESS_SECONDS, SURE, Evaluation, Verdict
 from habitude.lab.reports import write_page
+from habitude.terminal import counted
 
 HEADLINES = {
     Verdict.TOO_EARLY: "Too early to say",
@@ -28,6 +29,15 @@ def explanation(evaluation: Evaluation) -> str:
     )
 
 
+def unscored(evaluation: Evaluation) -> str:
+    if not evaluation.followers:
+        return ""
+    return (
+        f"Not scored: {counted(evaluation.followers, 'more action')} within {ONE_PRESS_SECONDS} seconds of "
+        "another, as when lamps share a switch."
+    )
+
+
 def write_evaluation(path: Path, evaluation: Evaluation) -> None:
     write_page(
         path,
@@ -35,6 +45,7 @@ def write_evaluation(path: Path, evaluation: Evaluation) -> None:
         it=evaluation,
         headline=HEADLINES[evaluation.verdict],
         explanation=explanation(evaluation),
+        unscored=unscored(evaluation),
         methods=DESCRIPTIONS,
         sure=SURE,
     )
