@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from habitude.lab.peers import Forest, RiverSoftmax
+from habitude.lab.peers import BoostedRanker, Forest, RiverSoftmax
 from habitude_client.deciding.baselines import Latest, PartOfDay, Undo
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.deciding.learner import Learner
@@ -17,7 +17,7 @@ HABITUDE = "habitude"
 # A taught prior may have been chosen or trained on the very history that is being scored.
 OURS: Contenders = {HABITUDE: lambda plan: Learner(plan, [starter()]), "rIoT alone": RiotAlone}
 RULES: Contenders = {"undo": Undo, "latest things": Latest, "part of day": PartOfDay}
-PEERS: Contenders = {"river softmax": RiverSoftmax, "random forest": Forest}
+PEERS: Contenders = {"river softmax": RiverSoftmax, "random forest": Forest, "boosted ranker": BoostedRanker}
 """These need the `lab` extra."""
 
 DESCRIPTIONS = {
