@@ -26,11 +26,9 @@ import numpy as np
 from habitude.lab.cold_starts import cold_starts
 from habitude.lab.recordings import read_recording
 from habitude.lab.rounds import Member, attending, honest
-from habitude.lab.simulator import Recording
+from habitude.lab.simulator import Recording, events_of
 from habitude.lab.simulator.chance import Dice
-from habitude.lab.simulator.day import Day
 from habitude.lab.simulator.flat import Flat
-from habitude.lab.simulator.log import Log
 from habitude.lab.simulator.ways import Way
 from habitude.terminal import progress_bars, table
 from habitude_client.deciding.floorplan import Floorplan
@@ -98,14 +96,8 @@ def night_workers(seed: int, own_ways: bool, actions: int = 600) -> Recording:
     way.manners = {
         id: replace(each, seconds=90, spread=0.1, used_again=0) for id, each in way.manners.items()
     }
-    log = Log(flat, dice, way.set_points[0])
-    for day in range(365):
-        log.daylight(day)
-        for resident in way.residents:
-            Day(flat, way, replace(resident, wakes_at=resident.wakes_at + 11), log, dice, day).live()
-        if log.operations >= actions:
-            break
-    return Recording(flat.home, log.events())
+    way.residents = [replace(each, wakes_at=each.wakes_at + 11) for each in way.residents]
+    return Recording(flat.home, events_of(flat, way, dice, actions))
 
 
 def dishonest(member: Member, factor: float) -> Member:

@@ -42,17 +42,19 @@ class Household:
         return replace(self, people=people, alterations=alterations)
 
     def live(self, actions: int) -> Recording:
-        """Whole days, until there have been about so many actions or a year has passed."""
         flat = Flat(self.flat, self.alterations, self.people)
         way = Way(self.way, flat, self.people)
-        dice = Dice("life", self.flat, self.way, self.people)
-        log = Log(flat, dice, way.set_points[0])
-        for day in range(_LONGEST_DAYS):
-            log.daylight(day)
-            for resident in way.residents:
-                Day(flat, way, resident, log, dice, day).live()
-            if log.operations >= actions:
-                break
-        return Recording(
-            replace(flat.home, name=f"simulated-{self.flat}-{self.way}-{self.people}"), log.events()
-        )
+        events = events_of(flat, way, Dice("life", self.flat, self.way, self.people), actions)
+        return Recording(replace(flat.home, name=f"simulated-{self.flat}-{self.way}-{self.people}"), events)
+
+
+def events_of(flat: Flat, way: Way, dice: Dice, actions: int) -> list[Event]:
+    """Whole days, until there have been about so many actions or a year has passed."""
+    log = Log(flat, dice, way.set_points[0])
+    for day in range(_LONGEST_DAYS):
+        log.daylight(day)
+        for resident in way.residents:
+            Day(flat, way, resident, log, dice, day).live()
+        if log.operations >= actions:
+            break
+    return log.events()
