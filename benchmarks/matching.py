@@ -69,7 +69,9 @@ class Federation(OwnCatalogue):
 
 
 def past_of(number: int, actions: int) -> Past:
-    dice = random.Random(number)
+    """Teachers have the numbers from 0, and students those below."""
+    # An integer seed loses its sign, which would give each student a teacher with its flat and its way.
+    dice = random.Random(number if number >= 0 else f"student {number}")
     flat, way = _UNMET + dice.randrange(FLATS), _UNMET + dice.randrange(WAYS)
     recording = Household(flat, way, _UNMET + number, ALTERATIONS).live(actions)
     return Past.latest(Floorplan(public_part(recording.home)), recording.events)
