@@ -108,6 +108,11 @@ def test_a_student_is_within_a_point_of_its_teacher(habitude):
     for title in ("A whole environment", "A single device"):
         assert findings(results)[title, "right", "teacher"]["here"]["mean"] > 0.75
         assert findings(results)[title, "gain", "student over teacher"]["here"]["mean"] >= -0.01
+    taught, untaught = (
+        findings(results)["A whole environment", "right", f"{name}, on 20 uses"]["here"]["mean"]
+        for name in ("student", "from scratch")
+    )
+    assert taught > untaught
 
 
 def test_a_student_learns_from_its_teacher_and_not_only_from_the_answers():

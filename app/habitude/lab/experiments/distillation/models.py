@@ -17,9 +17,11 @@ _TEACHER_RATE = 0.005
 
 
 class Model:
-    def __init__(self, uses: Sequence[Use], hidden: Sequence[int], seed: int) -> None:
+    def __init__(
+        self, uses: Sequence[Use], hidden: Sequence[int], seed: int, labels: Sequence[str] = ()
+    ) -> None:
         self._columns = list(dict.fromkeys(fact for use in uses for fact in _facts(use)))
-        self.labels = sorted({use.setting for use in uses})
+        self.labels = labels or sorted({use.setting for use in uses})
         self.network = Perceptron([len(self._columns), *hidden, len(self.labels)], seed)
 
     def __call__(self, uses: Sequence[Use]) -> dict[str, Floats]:
@@ -54,10 +56,22 @@ def teacher(user: User, dice: Dice) -> Model:
     return model
 
 
-def student(uses: Sequence[Use], design: DistillationDesign, seed: int, taught_by: Model | None) -> Model:
-    """With a teacher or without, it starts from the same weights and sees the same batches."""
-    model = Model(uses, [design.width] * design.layers, seed)
-    network, inputs = model.network, model.inputs(uses)
+def student(
+    uses: Sequence[Use],
+    design: DistillationDesign,
+    seed: int,
+    taught_by: Model | None,
+    imagined: Sequence[Use] = (),
+) -> Model:
+    """With a teacher or without, it starts from the same weights and sees the same batches.
+
+    Of `imagined` uses it has only its teacher's opinion, so with those it takes all the teacher's labels.
+    """
+    cases = [*uses, *imagined]
+    model = Model(
+        cases, [design.width] * design.layers, seed, taught_by.labels if taught_by and imagined else ()
+    )
+    network, inputs = model.network, model.inputs(cases)
     epochs, batch_size, rate = design.epochs, design.batch_size, design.rate
     if taught_by is None:
         network.fit(inputs, model.answers(uses), epochs=epochs, batch_size=batch_size, rate=rate, seed=seed)
@@ -67,8 +81,8 @@ def student(uses: Sequence[Use], design: DistillationDesign, seed: int, taught_b
             inputs,
             [taught_by],
             model.labels,
-            cases=uses,
-            answers=[use.setting for use in uses],
+            cases=cases,
+            answers=[*(use.setting for use in uses), *[None] * len(imagined)],
             alpha=design.alpha,
             temperature=design.temperature,
             epochs=epochs,

@@ -9,7 +9,7 @@ from statistics import fmean
 from habitude.lab.experiments.designs import DistillationDesign
 from habitude.lab.experiments.distillation import models
 from habitude.lab.experiments.distillation.starter import starter_right
-from habitude.lab.experiments.distillation.users import User, recorded_user, simulated_user
+from habitude.lab.experiments.distillation.users import Use, User, recorded_user, simulated_user
 from habitude.lab.experiments.results import Finding, Results, Study, Unit
 from habitude.lab.simulator import Recording
 from habitude.lab.simulator.chance import Dice
@@ -25,7 +25,7 @@ TEACHER, STUDENT, SCRATCH = "teacher", "student", "from scratch"
 _FEWEST_LEARNED = 20
 _FEWEST_SCORED = 5
 _MOSTLY = 0.8
-NEWCOMER = f"from scratch, on {_FEWEST_LEARNED} uses"
+NEW_STUDENT, NEW_SCRATCH = (f"{name}, on {_FEWEST_LEARNED} uses" for name in (STUDENT, SCRATCH))
 _PAPER_RIGHT = {TEACHER: 0.9404, STUDENT: 0.947, SCRATCH: 0.8421}
 """The last is from the one pair of table 3."""
 
@@ -97,19 +97,20 @@ def _teach(
             TEACHER: teacher.right(part.scored),
             STUDENT: models.student(part.learned, design, seed, teacher).right(part.scored),
             SCRATCH: models.student(part.learned, design, seed, None).right(part.scored),
-            NEWCOMER: _newcomer(part, design, seed).right(part.scored),
+            NEW_STUDENT: _newcomer(part, design, seed, teacher).right(part.scored),
+            NEW_SCRATCH: _newcomer(part, design, seed, None).right(part.scored),
             "our starter, learning as it goes": starter_right(part, learns=True),
             "our starter, with no history": starter_right(part, learns=False),
         }.items():
             right.setdefault(name, []).append(hits)
 
-    def gain(over: str) -> Finding:
-        reported = paper[STUDENT] - paper[over] if over in paper else None
-        return Finding.gain(f"student over {over}", right[STUDENT], right[over], reported)
+    def gain(over: str, of: str = STUDENT) -> Finding:
+        reported = paper[of] - paper[over] if over in paper else None
+        return Finding.gain(f"student over {over}", right[of], right[over], reported)
 
     findings = [Finding.of("right", name, Unit.SHARE, runs, paper.get(name)) for name, runs in right.items()]
     about = f"{counted(len(pairs), 'pair')}, each scored on its latest uses."
-    return Study(title, about, [*findings, gain(TEACHER), gain(SCRATCH), gain(NEWCOMER)])
+    return Study(title, about, [*findings, gain(TEACHER), gain(SCRATCH), gain(NEW_SCRATCH, NEW_STUDENT)])
 
 
 def _share_turned(users: Sequence[User]) -> float:
@@ -123,10 +124,21 @@ def _share_turned(users: Sequence[User]) -> float:
     return fmean(turned)
 
 
-def _newcomer(part: User, design: DistillationDesign, seed: int) -> models.Model:
-    """Ours: the paper's untaught student has all the teacher's uses, and a real one only its first few."""
-    as_many_steps = replace(design, epochs=design.epochs * len(part.learned) // _FEWEST_LEARNED)
-    return models.student(part.learned[:_FEWEST_LEARNED], as_many_steps, seed, None)
+def _newcomer(
+    part: User, design: DistillationDesign, seed: int, teacher: models.Model | None
+) -> models.Model:
+    """Ours: the paper's students have all the teacher's uses, and a real one only its first few.
+
+    It asks its teacher, if it has one, about each of its things at each hour.
+    """
+    things = [thing for thing in part.home.things if teacher and thing.controllable]
+    imagined = [Use(0, hour, thing, "") for thing in things for hour in range(24)]
+    as_many_steps = replace(
+        design,
+        epochs=design.epochs * len(part.learned) // _FEWEST_LEARNED,
+        batch_size=design.batch_size * (_FEWEST_LEARNED + len(imagined)) // _FEWEST_LEARNED,
+    )
+    return models.student(part.learned[:_FEWEST_LEARNED], as_many_steps, seed, teacher, imagined)
 
 
 def _parts(user: User, part_of: Callable[[Thing], str]) -> list[User]:
