@@ -66,6 +66,13 @@ def test_every_command_and_page_is_listed():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
 
 
+def test_help_has_every_command_once_and_cuts_none_short(habitude):
+    shown = habitude("--help").out
+    assert sorted(re.findall(r"^  (\w+)  ", shown, re.MULTILINE)) == sorted(COMMANDS.commands)
+    assert "..." not in shown.partition("\n")[2]
+    assert habitude("sugest").err.count("Did you mean") == 1
+
+
 @pytest.mark.usefixtures("beside_the_examples")
 def test_the_readmes_example_runs(habitude, tmp_path):
     ran = [habitude(*words) for words in command_lines(PAGES[0]) if "example" in words]

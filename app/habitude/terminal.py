@@ -21,10 +21,6 @@ def say(*lines: object) -> None:
         print(printable(line))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Aligned columns that are never cut or wrapped, so that an id can be copied whole."""
     cells = [list(headings), *([printable(cell) for cell in row] for row in rows)]

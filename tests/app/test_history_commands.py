@@ -50,6 +50,12 @@ class TestAnImportedHome:
         assert "bad.csv, line 81" in ran.err
         assert habitude("export").out == before
 
+    def test_export_typed_for_import_leaves_the_file_alone(self, habitude, history):
+        before = history.read_text()
+        assert (habitude("export", history).code, history.read_text()) == (1, before)
+        habitude("export", history, "--force")
+        assert history.read_text() == habitude("export").out
+
     def test_its_export_makes_the_same_node(self, habitude, flat_file, tmp_path):
         habitude("export", tmp_path / "out.csv")
         habitude("init", flat_file, "--home", "copy")
@@ -82,3 +88,14 @@ def test_a_home_is_drafted_from_a_history_file(habitude, tmp_path, monkeypatch):
 def test_a_command_without_a_node_says_how_to_make_one(habitude):
     ran = habitude("status")
     assert (ran.code, "habitude init" in ran.err) == (1, True)
+
+
+def test_a_command_without_its_node_names_the_others(habitude, flat_file):
+    habitude("init", flat_file, "--home", "cabin")
+    assert "choose with --home: cabin." in habitude("status").err
+
+
+def test_init_ignores_no_option_and_alone_says_what_it_takes(habitude, flat_file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "--home-assistant URL" in habitude("init").err
+    assert habitude("init", flat_file, "--timezone", "Asia/Tokyo").code == 1

@@ -25,6 +25,7 @@ from habitude.cli import (
     server,
     suggesting,
 )
+from habitude.cli.overview import Overview
 from habitude.terminal import printable
 from habitude_base.errors import HabitudeError
 
@@ -39,11 +40,14 @@ _QUIET_AND_SMALL = {
 typer.core.HAS_RICH = False
 
 app = typer.Typer(
+    cls=Overview,
     help="habitude learns how a household uses its devices. Try `habitude demo` first.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     add_completion=False,
+    # click has its own "Did you mean", and Typer would add a second.
+    suggest_commands=False,
 )
 for module in (
     lab,

@@ -10,8 +10,8 @@ lazy import getpass
 import typer
 
 from habitude.cli.options import Encoding, ThingColumn, TimeColumn, ValueColumn, in_folder
-from habitude.terminal import counted, progress_bars, say
-from habitude_base.errors import HabitudeError
+from habitude.terminal import progress_bars, say
+from habitude_base.errors import HabitudeError, counted
 lazy from habitude_base.files import MIB, read_limited, writing_private
 lazy from habitude_client.home.history import thing_ids
 lazy from habitude_client.home.history_table import HistoryFormat
@@ -87,6 +87,11 @@ def init(
             raise HabitudeError(
                 "That option is for a hub. Give --home-assistant, --mqtt or --things with it."
             )
+        if not (files or from_history or Path("home.toml").exists()):
+            raise HabitudeError(
+                "There is no home.toml here. Name one, a history in CSV, or a hub: "
+                "--home-assistant URL, --mqtt URL or --things."
+            )
         format = HistoryFormat(thing_column, value_column, time_column, None, encoding)
         _from_file(folder, Path(files[0] if files else "home.toml"), from_history, format, timezone, update)
     else:
@@ -110,6 +115,8 @@ def _from_file(
 ) -> None:
     if file.suffix.lower() in (".csv", ".tsv") and not history:
         history, file = file, Path("home.toml")
+    if timezone and not history:
+        raise HabitudeError(f'--timezone is for a draft or a hub. In {file}, write timezone = "{timezone}".')
     if history:
         if file.exists():
             raise HabitudeError(
@@ -121,6 +128,7 @@ def _from_file(
         with writing_private(file) as written:
             written.write(draft.encode())
         say(f"Drafted {file}. Check its kinds and rooms; `habitude init --update {file}` applies changes.")
+        say(f"`habitude import {history}` then adds the events.")
     home = Home.load(file)
     with State.open(folder) if update else State.create(folder, home) as state:
         update_from_file(state, home)

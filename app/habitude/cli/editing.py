@@ -6,8 +6,8 @@ from typing import Annotated, NoReturn
 import typer
 
 from habitude.cli.options import Json, OpenState, on_node, report
-from habitude.terminal import counted, say
-from habitude_base.errors import HabitudeError, unknown
+from habitude.terminal import say
+from habitude_base.errors import HabitudeError, counted, unknown
 from habitude_protos.vocabulary import Kind, RoomType
 lazy from habitude_client.home.inference import kind_called, room_type_called
 lazy from habitude_client.home.model import Thing

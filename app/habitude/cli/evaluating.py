@@ -16,7 +16,8 @@ from habitude.cli.options import (
     in_folder,
     report,
 )
-from habitude.terminal import counted, progress_bars, say, table
+from habitude.terminal import progress_bars, say, table
+from habitude_base.errors import counted
 lazy from habitude.lab import evaluation
 lazy from habitude.lab.recordings import recorded
 lazy from habitude.lab.reports import check_target

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from habitude.cli.options import Json, OpenState, on_node, report
-from habitude.terminal import counted, progress_bars, say, table
-from habitude_base.errors import HabitudeError
+from habitude.terminal import progress_bars, say, table
+from habitude_base.errors import HabitudeError, counted
 lazy from habitude_client.federation import joining, learning, sharing
 lazy from habitude_client.federation.lesson import Lesson
 lazy from habitude_client.federation.offers import Offer

@@ -9,8 +9,8 @@ lazy import sys
 import typer
 
 from habitude.cli.options import Json, OpenState, on_node, report
-from habitude.terminal import counted, progress_bars, say, table
-from habitude_base.errors import HabitudeError
+from habitude.terminal import progress_bars, say, table
+from habitude_base.errors import HabitudeError, counted
 lazy from habitude_client.acting import modes
 lazy from habitude_client.assistant import exporting
 lazy from habitude_client.deciding.levels import Preference
@@ -158,9 +158,9 @@ def _show_situations(found: naming.Overview) -> None:
         say(found.missing)
         return
     table(
-        ("id", "share", "situation", "often leads to"),
+        ("id", "share", "often leads to", "situation"),
         (
-            (each.id, f"{each.share:5.0%}", each.name + " (now)" * each.present, ", ".join(each.leads_to))
+            (each.id, f"{each.share:5.0%}", ", ".join(each.leads_to), each.name + " (now)" * each.present)
             for each in found.situations
         ),
     )

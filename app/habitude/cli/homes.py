@@ -18,7 +18,8 @@ from habitude.cli.options import (
     on_node,
     report,
 )
-from habitude.terminal import counted, progress_bars, say, table
+from habitude.terminal import progress_bars, say, table
+from habitude_base.errors import HabitudeError, counted
 lazy from habitude_base.files import writing_private
 lazy from habitude_client.home.events import to_milliseconds
 lazy from habitude_client.home.history_table import HistoryFormat
@@ -59,10 +60,14 @@ def import_(
 def export(
     state: OpenState,
     to: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Or standard output.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
 ) -> None:
     """Write all history as CSV."""
     if to is None:
         export_history(state, sys.stdout.buffer)
+    elif to.is_file() and to.stat().st_size and not force:
+        # It is one word away from `import`, and the file may be the only copy of a history.
+        raise HabitudeError(f"{to} exists. Name a new file, or add --force to replace it.")
     else:
         with writing_private(to) as file:
             count = export_history(state, file)
@@ -122,10 +127,11 @@ def _show_status(found: Status, ahead: Outlook, paused: list[Pause]) -> None:
         "",
     )
     table(
-        ("thing", "kind", "room", "room type", "controllable"),
+        ("thing", "name", "kind", "room", "room type", "controllable"),
         (
             (
                 each.id,
+                each.name or "",
                 each.kind,
                 each.room or "",
                 found.rooms.get(each.room or "", ""),

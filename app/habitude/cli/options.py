@@ -43,10 +43,20 @@ def on_node(command: Callable[..., None]) -> Callable[..., None]:
     """Adds --state and --home, and gives the open state as the first argument."""
 
     def opened(folder: Path, **arguments: Any) -> None:
-        with State.open(folder) as state:
+        with open_node(folder) as state:
             command(state, **arguments)
 
     return _with_node_options(command, opened)
+
+
+def open_node(folder: Path) -> OpenState:
+    others = [] if folder.exists() or folder.parent != _homes() else sorted(_homes().glob("*/"))
+    if others:
+        raise HabitudeError(
+            f"There is no node named {quoted(folder.name)}. Make one with `habitude init`, "
+            f"or choose with --home: {', '.join(each.name for each in others)}."
+        )
+    return State.open(folder)
 
 
 def report[T](result: T, as_json: bool, show: Callable[[T], None]) -> None:
@@ -77,4 +87,8 @@ def _folder(state: Path | None, home: str | None) -> Path:
         raise HabitudeError(f"{quoted(home)} cannot name a home. Use letters, digits, spaces and dashes.")
     if home is None and (named := state or os.environ.get("HABITUDE_STATE")):
         return Path(named)
-    return platformdirs.user_data_path("habitude", appauthor=False) / "homes" / (home or "home").casefold()
+    return _homes() / (home or "home").casefold()
+
+
+def _homes() -> Path:
+    return platformdirs.user_data_path("habitude", appauthor=False) / "homes"

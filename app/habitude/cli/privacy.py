@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from habitude.cli.options import Json, OpenState, on_node, report
-from habitude.terminal import counted, printable, progress_bars, say
-from habitude_base.errors import HabitudeError
+from habitude.terminal import printable, progress_bars, say
+from habitude_base.errors import HabitudeError, counted
 lazy from habitude_client.federation import forgetting
 lazy from habitude_client.home.events import to_milliseconds
 lazy from habitude_client.service import clock

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from habitude.cli.options import Json, OpenState, in_folder, on_node, report
-from habitude.terminal import counted, progress_bars, say, table
-from habitude_base.errors import HabitudeError
+from habitude.cli.options import Json, OpenState, in_folder, on_node, open_node, report
+from habitude.terminal import progress_bars, say, table
+from habitude_base.errors import HabitudeError, counted
 lazy from habitude_base.files import write_private
 lazy from habitude_client.acting.consent import Consent
 lazy from habitude_client.home.model import Home
@@ -15,7 +15,6 @@ lazy from habitude_client.routines import checking, listing, shelf, simulation
 lazy from habitude_client.routines.compiler import Model
 lazy from habitude_client.routines.drawing import draw
 lazy from habitude_client.routines.pddl_export import to_pddl
-lazy from habitude_client.state.folder import State
 
 commands = typer.Typer(help="Describe what you do, and have the devices follow.", no_args_is_help=True)
 
@@ -155,7 +154,7 @@ def _compiled(folder: Path, file: Path, home_file: Path | None) -> tuple[Model, 
     if home_file:
         home = Home.load(home_file)
     else:
-        with State.open(folder) as state:
+        with open_node(folder) as state:
             home = state.home
     return shelf.Files.read(file, home).compile(home), home
 

@@ -1,6 +1,7 @@
 """Commands that work with a node's hub, and the one that keeps a node running beside it."""
 
 import sys
+from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Literal
 lazy import asyncio
@@ -73,7 +74,11 @@ def do(
 ) -> None:
     """Carry out the likeliest action that fits. If that is guarded or unsure, ask."""
     if thing and (value is None or kind or room):
-        raise HabitudeError("--thing goes with --value alone.")
+        raise HabitudeError("With --thing, give --value, and neither --kind nor --room.")
+    if not thing:
+        # Before the hub is reached, which would drop a connection that kept it waiting.
+        with progress_bars() as progress:
+            state.learner(progress)
 
     def by_name(thing: str, value: str, levels: Levels = frozendict()) -> Command:
         return requests.request_named(state, thing, value, clock.now(), person, levels)
@@ -81,8 +86,6 @@ def do(
     def choose() -> Command | requests.Doubt:
         if thing and value is not None:
             return by_name(thing, value)
-        with progress_bars() as progress:
-            state.learner(progress)
         suggestions = living.suggest(state, to_datetime(clock.now()), kind, value, room, person, most=1)
         return requests.request_best(state, suggestions, clock.now(), person)
 
@@ -110,7 +113,7 @@ def mark(
         if given is None:
             raise HabitudeError(f"Say after {quoted(name)} what it is: person, machine or neither.")
         marks.mark(state, name, None if given == "neither" else marks.Mark(given))
-    report(marks.marks(state), as_json, lambda marked: table(("name", "counts as"), marked.items()))
+    report(marks.marks(state), as_json, _show_marks)
 
 
 @commands.command("standing")
@@ -131,6 +134,13 @@ def _show_done(done: Command | requests.Doubt) -> None:
         say(done.question, f"If so: habitude do --thing {quote(done.thing)} --value {quote(done.value)}")
     else:
         say(f"Set {done.proposal.thing} to {done.proposal.value}. {done.proposal.reason}")
+
+
+def _show_marks(marked: Mapping[str, marks.Mark]) -> None:
+    if marked:
+        table(("name", "counts as"), marked.items())
+    else:
+        say("Nobody is marked. `habitude mark NAME machine` keeps it from learning from one.")
 
 
 def _show_standing(allowed: standing.Standing) -> None:

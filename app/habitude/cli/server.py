@@ -10,8 +10,8 @@ import typer
 from habitude.cli import server_members, server_teachers
 from habitude.cli.options import Json, report
 from habitude.cli.server_options import Data, StoreUrl, moment, with_store
-from habitude.terminal import counted, progress_bars, say, table
-from habitude_base.errors import HabitudeError, quoted
+from habitude.terminal import progress_bars, say, table
+from habitude_base.errors import HabitudeError, counted, quoted
 lazy from habitude_server import audit, backups, logins, logs, overview, probing, restoring, running
 
 commands = typer.Typer(help="Operate a federation.", no_args_is_help=True)

@@ -55,5 +55,13 @@ def _show(suggestions: list[Suggestion]) -> None:
         return
     table(
         ("chance", "thing", "value", "why"),
-        ((f"{each.probability:6.0%}", each.thing, each.value, each.reason) for each in suggestions),
+        (
+            (_chance(each.probability).rjust(len("chance")), each.thing, each.value, each.reason)
+            for each in suggestions
+        ),
     )
+
+
+def _chance(probability: float) -> str:
+    """Nothing is certain, so nothing is rounded to 0% or 100%."""
+    return {"0%": "<1%", "100%": ">99%"}.get(shown := f"{probability:.0%}", shown)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import jinja2
 
+from habitude_base.errors import counted
 from habitude_base.web import charts
 
 SHARED = Path(__file__).parent
@@ -22,7 +23,7 @@ def templates_in(folder: Path) -> jinja2.Environment:
     templates.filters |= {
         "number": "{:,}".format,
         "percent": "{:.0%}".format,
-        "counted": lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
+        "counted": counted,
         "words": lambda name: str(name).replace("_", " "),
     }
     return templates

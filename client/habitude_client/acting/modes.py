@@ -1,6 +1,5 @@
 """When habitude keeps still: quiet hours, away and guest modes, and a daily cap on questions."""
 
-import re
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
@@ -9,14 +8,13 @@ from habitude_base.plain import plain
 from habitude_client.acting.proposal import Proposal
 from habitude_client.acting.questions import questions
 from habitude_client.home.events import to_datetime, to_milliseconds
+from habitude_client.home.hours import hours_in
 from habitude_client.home.values import Direction
 from habitude_client.state.folder import State
 
 HABIT = "habit:"
 """How the source of a habit's proposals begins. A routine keeps the hours that its author gave it."""
 MOST_QUESTIONS = 100
-
-_SPAN = re.compile(r"(\d{1,2})(?:[:.]([0-5]\d))?\s*(?:-|–|to)\s*(\d{1,2})(?:[:.]([0-5]\d))?")
 
 
 class Mode(StrEnum):
@@ -122,9 +120,6 @@ def _is_none(typed: str) -> bool:
 
 
 def _hours(typed: str) -> str:
-    if found := _SPAN.fullmatch(typed.strip()):
-        from_hour, from_minute, to_hour, to_minute = (int(part or 0) for part in found.groups())
-        start, end = f"{from_hour % 24:02}:{from_minute:02}", f"{to_hour % 24:02}:{to_minute:02}"
-        if max(from_hour, to_hour) <= 24 and start != end:
-            return f"{start}-{end}"
+    if (hours := hours_in(typed)) and hours.start != hours.end:
+        return f"{hours.start:%H:%M}-{hours.end:%H:%M}"
     raise HabitudeError(f"{quoted(typed)} are not quiet hours. Give two times, such as 23:00-06:30, or none.")

@@ -2,10 +2,9 @@
 
 import math
 import re
-from datetime import time
-from typing import NamedTuple
 
 from habitude_base.errors import quoted, unknown
+from habitude_client.home.hours import Hours, hours_in
 from habitude_client.home.typed import YES_OR_NO
 from habitude_client.routines.source import Piece, as_text
 
@@ -24,17 +23,6 @@ _SECONDS = {
     for unit in units.split()
 }
 _PART = rf"({NUMBER})\s*([a-z]+)"
-_CLOCK = r"(\d{1,2})(?:[:.](\d\d))?(?::00)?\s*([ap]m)?"
-
-
-class Hours(NamedTuple):
-    start: time
-    end: time
-
-    def include(self, moment: time) -> bool:
-        if self.start < self.end:
-            return self.start <= moment < self.end
-        return not self.end <= moment < self.start
 
 
 def to_number(text: str) -> float:
@@ -79,11 +67,8 @@ def read_seconds(piece: Piece, most: float = 366 * 86_400) -> float:
 
 def read_hours(piece: Piece) -> Hours:
     typed = as_text(piece, "two times, such as 21:30 and 02:00")
-    if found := re.fullmatch(rf"{_CLOCK}\s*(?:and|to|[-–—])\s*{_CLOCK}", typed.text.lower()):
-        start, end = _clock(*found.groups()[:3]), _clock(*found.groups()[3:])
-        # In "9 to 11 pm" the first could be morning or evening.
-        if start is not None and end is not None and bool(found[3]) == bool(found[6]):
-            return Hours(start, end)
+    if hours := hours_in(typed.text):
+        return hours
     raise typed.place.mistake(f"expected two times, such as 21:30 and 02:00, not {quoted(typed.text)}")
 
 
@@ -103,10 +88,3 @@ def spoken(seconds: float) -> str:
 
 def roughly(count: int) -> str:
     return f"{count:,}" if count < 10**12 else f"about 10^{round(math.log10(count))}"
-
-
-def _clock(hour: str, minute: str | None, half: str | None) -> time | None:
-    hours, minutes = int(hour), int(minute or 0)
-    if hours > (12 if half else 24) or minutes > 59:
-        return None
-    return time(hours % 12 + 12 * (half == "pm") if half else hours % 24, minutes)

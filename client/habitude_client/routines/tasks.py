@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from habitude_client.acting.proposal import Levels
+from habitude_client.home.hours import Hours
 from habitude_client.home.model import Thing
-from habitude_client.routines.quantities import Hours
 from habitude_client.routines.source import Place, Text
 from habitude_client.routines.variables import Sign
 

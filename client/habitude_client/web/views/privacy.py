@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fastapi import Request, Response
 
+from habitude_base.errors import counted
 from habitude_base.web.rendering import render
 from habitude_base.web.site import Link
 from habitude_client.federation.forgetting import Forgotten
@@ -68,7 +69,7 @@ async def forget(resident: Running, asked: Forgetting) -> Forgotten | Caution:
     if asked.confirmed:
         return await _forgotten(resident.jobs.start(chores.forget, what))
     events = await asyncio.to_thread(_count, resident.state.folder, selection)
-    return Caution(f"Erase {events:,} event{'' if events == 1 else 's'} for good? No import brings any back.")
+    return Caution(f"Erase {counted(events, 'event')} for good? No import brings any back.")
 
 
 @view.api.post("/reset")

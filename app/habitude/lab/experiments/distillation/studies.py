@@ -13,8 +13,7 @@ from habitude.lab.experiments.distillation.users import Use, User, recorded_user
 from habitude.lab.experiments.results import Finding, Results, Study, Unit
 from habitude.lab.simulator import Recording
 from habitude.lab.simulator.chance import Dice
-from habitude.terminal import counted
-from habitude_base.errors import HabitudeError
+from habitude_base.errors import HabitudeError, counted
 from habitude_base.progress import Progress, unwatched
 from habitude_client.deciding.arrays import Flags
 from habitude_client.home.model import Thing

@@ -17,8 +17,7 @@ from habitude.lab.experiments.riot.sensed import Sensed, lit_homes, sensed
 from habitude.lab.experiments.riot.trials import Trial
 from habitude.lab.simulator import Recording
 from habitude.riot import Decider, Numeric
-from habitude.terminal import counted
-from habitude_base.errors import HabitudeError, quoted
+from habitude_base.errors import HabitudeError, counted, quoted
 from habitude_base.progress import Progress, unwatched
 from habitude_client.deciding.arrays import Flags, Ints
 from habitude_client.deciding.floorplan import Floorplan
