@@ -1,9 +1,12 @@
 """The conditions that could narrow a trigger, and the search for the best one or two."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from habitude_client.deciding.arrays import Floats, Ints
 from habitude_client.habits.goal import Goal
 from habitude_client.habits.rule import (
     ANYONE_HOME,
@@ -18,7 +21,7 @@ from habitude_client.habits.rule import (
 )
 from habitude_client.habits.survey import Mask
 from habitude_client.habits.timeline import calendar_meets, subject_meets
-from habitude_client.habits.wall_clock import Times, all_local
+from habitude_client.habits.wall_clock import HOUR, Times, all_local
 
 WRONG_COSTS = 2.0
 
@@ -30,8 +33,9 @@ _CALENDAR: tuple[Days | Between, ...] = (
         for hours in ((6, 12), (12, 18), (18, 0), (0, 6), (6, 18), (18, 6), (22, 6), (6, 22), (6, 0))
     ),
 )
-_SPANS = (120, 600)
-"""Seconds for which a value must have held, or within which it must have been otherwise."""
+_HOURS_IN_A_WEEK = 7 * 24
+_SPANS = ((0, False), (120, False), (120, True), (600, False), (600, True))
+"""Seconds for which a value must have held or, if negated, within which it must have been otherwise."""
 _MOST_NEIGHBOURS = 16
 _MOST_VALUES = 8
 _BEAM = 8
@@ -46,16 +50,16 @@ class Conditions:
         survey = goal.survey
         shown = all_local(survey.home.zone, times)
         self.options: list[Condition] = list(_CALENDAR)
-        rows = [calendar_meets(condition, shown) for condition in _CALENDAR]
+        rows = [_CALENDAR_HELD.take(shown // HOUR % _HOURS_IN_A_WEEK, axis=1)]
+        costs = [_CALENDAR_COSTS]
         for subject in dict.fromkeys([DARK, ANYONE_HOME, *_neighbours(goal), *related, SITUATION]):
-            track = survey.timeline[subject]
-            code, age = survey.at(subject, times)
-            for value, wanted in list(track.values.items())[:_MOST_VALUES]:
-                for condition in _about(subject, value):
-                    self.options.append(condition)
-                    rows.append(subject_meets(condition, wanted, code, age))
-        self._held = np.array(rows)
-        self._costs = np.array([cost(condition) for condition in self.options], np.float32)
+            if values := survey.timeline[subject].values:
+                about = _about(subject, tuple(values.items())[:_MOST_VALUES])
+                held = subject_meets(about.wanted, about.seconds, about.negated, *survey.at(subject, times))
+                self.options += about.options
+                rows.append(held.reshape(len(about.options), -1))
+                costs.append(about.costs)
+        self._held, self._costs = np.concatenate(rows), np.concatenate(costs)
 
     def choices(self, part: slice, right: Mask) -> Iterator[tuple[tuple[Condition, ...], Mask]]:
         """No condition, the best one, and the best two, for a part of the times. Each with where it held."""
@@ -65,11 +69,12 @@ class Conditions:
         held = self._held[:, part]
         weighed = held.astype(np.float32)
         worth = np.where(right, 1, -WRONG_COSTS).astype(np.float32)
-        best = int((weighed @ worth - self._costs).argmax())
+        kept, net = weighed @ right.astype(np.float32), weighed @ worth
+        best = int((net - self._costs).argmax())
         yield (self.options[best],), held[best]
         # The better half of a pair need not pay by itself, so the beam favours keeping the presses.
-        kept = weighed @ right.astype(np.float32)
-        beam = np.argsort(-(kept**2) / (weighed.sum(axis=1) + self._costs), kind="stable")[:_BEAM]
+        fired = kept + (kept - net) / WRONG_COSTS
+        beam = np.argsort(-(kept**2) / (fired + self._costs), kind="stable")[:_BEAM]
         pairs = (weighed[beam] * worth) @ weighed.T - self._costs - self._costs[beam, None]
         place, other = divmod(int(pairs.argmax()), len(self.options))
         yield (self.options[beam[place]], self.options[other]), held[beam[place]] & held[other]
@@ -82,12 +87,27 @@ def cost(condition: Condition) -> float:
     return _PLAIN_COST if is_plain else _FUSSY_COST
 
 
-def _about(subject: Subject, value: str) -> Iterator[Holds]:
-    yield Holds(subject, value)
-    if subject.topic in (Topic.THING, Topic.EMPTY, Topic.ANYONE_HOME):
-        for seconds in _SPANS:
-            yield Holds(subject, value, seconds)
-            yield Holds(subject, value, seconds, negated=True)
+_CALENDAR_HELD = np.array([calendar_meets(each, np.arange(_HOURS_IN_A_WEEK) * HOUR) for each in _CALENDAR])
+_CALENDAR_COSTS = np.array(list(map(cost, _CALENDAR)), np.float32)
+
+
+class _About(NamedTuple):
+    """The conditions about one subject. Their terms broadcast to values by spans by times."""
+
+    options: list[Holds]
+    costs: Floats
+    wanted: Ints
+    seconds: Ints
+    negated: Mask
+
+
+@lru_cache(maxsize=1024)
+def _about(subject: Subject, codes: tuple[tuple[str, int], ...]) -> _About:
+    spans = _SPANS if subject.topic in (Topic.THING, Topic.EMPTY, Topic.ANYONE_HOME) else _SPANS[:1]
+    options = [Holds(subject, value, *span) for value, _ in codes for span in spans]
+    seconds, negated = (np.array(each)[:, None] for each in zip(*spans, strict=True))
+    wanted = np.array([code for _, code in codes], np.int8)[:, None, None]
+    return _About(options, np.array(list(map(cost, options)), np.float32), wanted, seconds, negated)
 
 
 def _neighbours(goal: Goal) -> list[Subject]:

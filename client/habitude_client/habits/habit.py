@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from habitude_client.habits.record import Record
 from habitude_client.habits.rule import After, At, Holds, Rule
 from habitude_client.habits.timeline import UNKNOWN, Timeline, calendar_meets, subject_meets
-from habitude_client.habits.timing import HOLD, LONGEST_OBJECTION, triggering
+from habitude_client.habits.timing import HOLD, LONGEST_OBJECTION, sets_off
 from habitude_client.habits.wall_clock import DAY, SECOND, local, next_time
 from habitude_client.home.model import Home
 
@@ -40,10 +40,9 @@ class Habit:
                 track = timeline[subject]
                 # What is foreseen is reckoned from yesterday's, which is the change before the last.
                 for place in (-1, -2) if seconds < 0 and len(track.times) > 1 else (-1,):
-                    if track.codes[place] == track.code(value) and track.by[place] in triggering(
-                        self.rule.direction
-                    ):
-                        at = track.times[place] + seconds * SECOND + DAY * (seconds < 0)
+                    took = track.codes[place] == track.code(value)
+                    if took and sets_off(track.by[place], self.rule.direction):
+                        at = track.times[place] + seconds * SECOND % DAY
                         return at if at > after else None
         return None
 
@@ -59,9 +58,8 @@ class Habit:
         for condition in self.rule.conditions:
             if isinstance(condition, Holds):
                 track = timeline[condition.subject]
-                met = subject_meets(
-                    condition, track.code(condition.value), track.codes[-1], at - track.times[-1]
-                )
+                wanted, age = track.code(condition.value), at - track.times[-1]
+                met = subject_meets(wanted, condition.seconds, condition.negated, track.codes[-1], age)
             else:
                 met = calendar_meets(condition, local(home.zone, at))
             if not met:

@@ -67,9 +67,9 @@ def _only_at_home(goal: Goal, foreseen: Times) -> bool:
 
 def _worth(times: Times, foreseen: Times, grace: int) -> float:
     """A habit that has fired waits for its outcome, so a burst of triggers counts once."""
-    presses = np.unique(foreseen[foreseen > 0])
-    if len(np.unique(presses // DAY)) < _FEWEST_DAYS:
+    presses = set(foreseen[foreseen > 0].tolist())
+    if len({at // DAY for at in presses}) < _FEWEST_DAYS:
         return 0
     missed = times[foreseen == 0]
-    wrong = np.count_nonzero(np.diff(missed) > grace) + bool(len(missed))
+    wrong = np.count_nonzero(missed[1:] - missed[:-1] > grace) + bool(len(missed))
     return float(len(presses) - WRONG_COSTS * wrong)

@@ -99,7 +99,7 @@ class Rule:
     def target(self) -> Subject:
         return Subject(Topic.THING, self.thing)
 
-    @property
+    @cached_property
     def direction(self) -> Direction:
         meant = meaning(self.value)
         return Direction.SETTING if meant is None else meant.direction

@@ -31,6 +31,10 @@ _VERBS = {
     "closed": "close",
     "locked": "lock",
     "unlocked": "unlock",
+    "playing": "play",
+    "paused": "pause",
+    "cleaning": "start",
+    "docked": "dock",
 }
 _CHANGES = {
     "on": "turns on",

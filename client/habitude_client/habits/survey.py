@@ -1,50 +1,45 @@
 """A timeline as arrays, made once for all the searches of a review."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from habitude_client.deciding.arrays import Ints
+from habitude_client.habits.changes import Changes
 from habitude_client.habits.rule import Subject, Topic
-from habitude_client.habits.timeline import MOST_VALUES, By, Timeline
+from habitude_client.habits.timeline import Columns, Timeline
 from habitude_client.habits.wall_clock import Times
 from habitude_client.home.model import Home
 
 type Mask = NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
-class Changes:
-    """Every subject's changes in time order. `fact` indexes `facts`, and `lasted` is how long each stood."""
-
-    facts: list[tuple[Subject, str]]
-    at: Times
-    fact: Times
-    by: Times
-    lasted: Times
+def within(spans: Times, times: Times) -> Mask:
+    """`spans` has each one's start and end, all in order."""
+    return (spans.searchsorted(times, "right") & 1).astype(bool)
 
 
 class Survey:
     def __init__(self, home: Home, timeline: Timeline, now: int, unusual: Sequence[tuple[int, int]]) -> None:
         self.home, self.timeline, self.now = home, timeline, now
         self._unusual = np.array(unusual, np.int64).ravel()
-        self._columns: dict[Subject, tuple[Times, Times, Times]] = {}
+        self._columns: dict[Subject, Columns] = {}
 
-    def columns(self, subject: Subject) -> tuple[Times, Times, Times]:
+    def columns(self, subject: Subject) -> Columns:
         if subject not in self._columns:
-            self._columns[subject] = self.timeline[subject].columns()
+            self._columns[subject] = self.timeline[subject].columns(self.now)
         return self._columns[subject]
 
-    def at(self, subject: Subject, times: Times) -> tuple[Times, Times]:
+    def at(self, subject: Subject, times: Times) -> tuple[Ints, Times]:
         """A subject's code at each time, and how long it had had it."""
-        began, codes, _ = self.columns(subject)
-        latest = (began.searchsorted(times, "right") - 1).clip(0)
+        began, codes, _, _ = self.columns(subject)
+        latest = began[1:].searchsorted(times, "right")
         return codes[latest], times - began[latest]
 
     def is_usual(self, times: Times) -> Mask:
-        return self._unusual.searchsorted(times, "right") % 2 == 0
+        return ~within(self._unusual, times)
 
     @cached_property
     def in_room(self) -> dict[str | None, list[Subject]]:
@@ -58,16 +53,4 @@ class Survey:
 
     @cached_property
     def changes(self) -> Changes:
-        facts: list[tuple[Subject, str]] = []
-        parts = [np.zeros((4, 0), np.int64)]
-        for subject, track in self.timeline.items():
-            at, codes, by = self.columns(subject)
-            fact = np.full(MOST_VALUES + 2, -1)
-            fact[list(track.values.values())] = len(facts) + np.arange(len(track.values))
-            made = (by != By.NOBODY) & (fact[codes] >= 0)
-            if made.any():
-                lasted = np.append(at[1:], self.now) - at
-                parts.append(np.array([at, fact[codes], by, lasted])[:, made])
-                facts += [(subject, value) for value in track.values]
-        columns = np.concatenate(parts, axis=1)
-        return Changes(facts, *columns[:, columns[0].argsort(kind="stable")])
+        return Changes(self.timeline, self.now)

@@ -3,11 +3,12 @@
 from array import array
 from bisect import bisect_left
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from habitude_client.habits.rule import Between, Days, Holds, Subject
+from habitude_client.deciding.arrays import Ints
+from habitude_client.habits.rule import Between, Days, Subject
 from habitude_client.habits.wall_clock import DAY, HOUR, SECOND, Times
 
 UNKNOWN, NEVER_SEEN = 0, -1
@@ -29,6 +30,15 @@ class By(IntEnum):
     """Or the world, if the subject cannot be controlled."""
     AUTOMATION = 2
     HABITUDE = 3
+
+
+class Columns(NamedTuple):
+    """A copy of a track."""
+
+    at: Times
+    codes: Ints
+    by: Ints
+    lasted: Times
 
 
 class Track:
@@ -64,9 +74,9 @@ class Track:
             if len(self.values) > 2:
                 self.values = {value: code for value, code in self.values.items() if code in self.codes}
 
-    def columns(self) -> tuple[Times, Times, Times]:
-        """Copies of the times, codes and makers."""
-        return np.array(self.times, np.int64), np.array(self.codes, np.int64), np.array(self.by, np.int64)
+    def columns(self, now: int) -> Columns:
+        at = np.array(self.times)
+        return Columns(at, np.array(self.codes), np.array(self.by), np.append(at[1:], now) - at)
 
 
 class Timeline(dict[Subject, Track]):
@@ -74,10 +84,9 @@ class Timeline(dict[Subject, Track]):
         return self.setdefault(subject, Track())
 
 
-def subject_meets(condition: Holds, wanted: int, code: Any, age: Any) -> Any:
-    """For one code and age, or for arrays of them. A subject without a value meets nothing."""
-    held = (code == wanted) & (age >= condition.seconds * SECOND)
-    return (held != condition.negated) & (code != UNKNOWN)
+def subject_meets(wanted: Any, seconds: Any, negated: Any, code: Any, age: Any) -> Any:
+    """A `Holds` against a code and its age, or arrays of either. A subject without a value meets nothing."""
+    return (((code == wanted) & (age >= seconds * SECOND)) != negated) & (code != UNKNOWN)
 
 
 def calendar_meets(condition: Between | Days, shown: Any) -> Any:

@@ -1,5 +1,7 @@
 """When a habit may fire, and how soon the resident must do the same for it to have been right."""
 
+from typing import Any
+
 from habitude_client.habits.rule import At, Rule
 from habitude_client.habits.timeline import By
 from habitude_client.habits.wall_clock import MINUTE, SECOND
@@ -16,6 +18,8 @@ HOLD = MINUTE
 """A habit leaves a thing alone for so long after anyone has changed it."""
 LONGEST_OBJECTION = 10 * MINUTE
 
+# numpy compares with a plain number several times faster than with an enum.
+_NOBODY, _HABITUDE = int(By.NOBODY), int(By.HABITUDE)
 _NOTICED_AT_ONCE = frozenset({Kind.LIGHT, Kind.TV, Kind.SPEAKER})
 
 
@@ -27,7 +31,6 @@ def grace(home: Home, rule: Rule) -> int:
     return SCHEDULED_GRACE if rule.is_scheduled and not abrupt else GRACE
 
 
-def triggering(direction: Direction) -> tuple[By, ...]:
-    """Whose changes can set a habit off. Ours can only switch things off, so every chain of habits ends."""
-    others = By.PERSON, By.AUTOMATION
-    return (*others, By.HABITUDE) if direction is Direction.OFF else others
+def sets_off(by: Any, direction: Direction) -> Any:
+    """For a `By` or an array of them. Our changes can only switch things off, so every chain ends."""
+    return (by != _NOBODY) & ((by != _HABITUDE) | (direction is Direction.OFF))

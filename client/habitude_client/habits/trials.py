@@ -10,7 +10,7 @@ from habitude_client.habits.habit import Habit, Trial
 from habitude_client.habits.record import Entry, Outcome, Standing
 from habitude_client.habits.rule import After, Subject
 from habitude_client.habits.timeline import LONG_AGO, By, Timeline
-from habitude_client.habits.timing import LEAD, LONGEST_OBJECTION, grace, triggering
+from habitude_client.habits.timing import LEAD, LONGEST_OBJECTION, grace, sets_off
 from habitude_client.habits.wall_clock import SECOND
 from habitude_client.home.model import Home
 
@@ -109,7 +109,7 @@ class Trials:
         for habit in self._triggered.get((subject, value), ()):
             if isinstance(habit.rule.trigger, After) and habit.rule.trigger.seconds:
                 self._set_alarm(habit)
-            elif by in triggering(habit.rule.direction):
+            elif sets_off(by, habit.rule.direction):
                 self._fire(habit)
 
     def due(self, since: int, until: int) -> list[Firing]:
@@ -125,8 +125,8 @@ class Trials:
     def objection(self, habit: Habit) -> int:
         """A change back that comes sooner than the resident's own nearly ever do is an objection."""
         track = self._timeline[habit.rule.target]
-        at, codes, by = track.columns()
-        own = np.sort(np.diff(at)[((codes == track.code(habit.rule.value)) & (by == By.PERSON))[:-1]])
+        _, codes, by, lasted = (column[:-1] for column in track.columns(self.now))
+        own = np.sort(lasted[(codes == track.code(habit.rule.value)) & (by == By.PERSON)])
         # It is remembered, since the resident's own changes grow rare once the habit acts.
         if len(own) >= _ENOUGH_STAYS:
             habit.objection = max(_SHORTEST_OBJECTION, min(LONGEST_OBJECTION, int(own[len(own) // 4]) // 2))

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from habitude_client.deciding.arrays import Floats
+from habitude_client.habits.changes import DELAYS
 from habitude_client.habits.goal import Goal
-from habitude_client.habits.rule import DARK, After, At, Rule, Topic, Trigger
+from habitude_client.habits.rule import DARK, After, At, Rule, Trigger
 from habitude_client.habits.survey import Survey
 from habitude_client.habits.timeline import By
-from habitude_client.habits.timing import GRACE, LEAD, grace, triggering
-from habitude_client.habits.wall_clock import DAY, HOUR, MINUTE, SECOND, Times, all_local, all_times
+from habitude_client.habits.timing import GRACE, LEAD, grace, sets_off
+from habitude_client.habits.wall_clock import DAY, HOUR, MINUTE, SECOND, Times, all_local, all_times, distinct
 
 FEWEST_PRESSES = 3
 
-_DELAYS = 31
-"""A habit waits for up to half an hour."""
 _STEP = 30 * SECOND
-_MOST_CHANGES = 10
+_SHORTLIST, _MOST_CHANGES = 32, 10
 _MOST_TIMES = 2
 _AROUND_THE_SUN = 2 * HOUR
 
@@ -30,49 +30,45 @@ def times_of(survey: Survey, rule: Rule, since: int) -> Times:
     trigger = rule.trigger
     if isinstance(trigger, At):
         return all_times(survey.home.zone, trigger.minute, since, survey.now)
-    at, codes, by = survey.columns(trigger.subject)
+    at, codes, by, lasted = survey.columns(trigger.subject)
     delay = trigger.seconds * SECOND
     took = codes == survey.timeline[trigger.subject].code(trigger.value)
-    came = (
-        took
-        & (by[:, None] == triggering(rule.direction)).any(axis=1)
-        & (np.append(at[1:], survey.now) - at >= delay)
-    )
-    times: Times = at[came] + (delay if delay >= 0 else DAY + delay)
+    times: Times = at[took & sets_off(by, rule.direction) & (lasted >= delay)] + delay % DAY
     return times
 
 
 def _changes(goal: Goal) -> Iterator[After]:
     """Counts, for every change and delay at once, the presses that followed and the times that it came."""
     changes = goal.survey.changes
-    size = len(changes.facts) * _DELAYS
-    first = changes.at.searchsorted(goal.presses - (_DELAYS - 1) * MINUTE - GRACE)
-    counts = changes.at.searchsorted(goal.presses - LEAD, "right") - first
-    press = np.repeat(np.arange(len(counts)), counts)
-    before = np.arange(counts.sum()) + (first - (counts.cumsum() - counts))[press]
-    waited = (goal.presses[press] - changes.at[before] - LEAD) // MINUTE
-    delay = waited - np.arange(GRACE // MINUTE)[:, None]
-    fits = (delay >= 0) & (delay < _DELAYS) & (delay * MINUTE <= changes.lasted[before])
-    fits &= goal.presses[press] - changes.at[before] <= delay * MINUTE + GRACE
-    pairs = np.unique((press * size + changes.fact[before] * _DELAYS + delay)[fits])
-    followed = np.bincount(pairs % max(size, 1), minlength=size).reshape(-1, _DELAYS)
+    press, before = changes.before(goal.presses)
+    fact, lasted, lag = changes.fact[before], changes.lasted[before], goal.presses[press] - changes.at[before]
+    delay = (lag - LEAD) // MINUTE - np.arange(GRACE // MINUTE)[:, None]
+    waited = delay * MINUTE
+    fits = (delay >= 0) & (delay < DELAYS) & (waited <= lasted) & (lag <= waited + GRACE)
+    # However often a change came before a press, it foretold that press once.
+    pairs = distinct(np.sort(((fact * DELAYS + delay) << 16 | press)[fits]))
+    followed = np.bincount(pairs >> 16, minlength=changes.came.size).reshape(-1, DELAYS)
 
-    recent = slice(int(changes.at.searchsorted(goal.since)), None)
-    counted = (followed.max(axis=1, initial=0) >= FEWEST_PRESSES)[changes.fact[recent]]
-    at, fact, lasted = (column[recent][counted] for column in (changes.at, changes.fact, changes.lasted))
-    longest = fact * _DELAYS + np.minimum(lasted // MINUTE, _DELAYS - 1)
-    ended = np.bincount(longest[goal.is_open(at + MINUTE) | goal.is_open(at)], minlength=size)
-    came = ended.reshape(-1, _DELAYS)[:, ::-1].cumsum(axis=1)[:, ::-1]
+    # Only the changes that came while a habit could fire count against it, and those are costly to find.
+    shortlist = _best(_promise(followed, changes.came), _SHORTLIST)
+    places = changes.of(shortlist)
+    at = changes.at[places]
+    came = changes.count(places[(at >= goal.since) & (goal.is_open(at + MINUTE) | goal.is_open(at))])
+    promise = _promise(followed[shortlist], came[shortlist])
+    for row in _best(promise, _MOST_CHANGES):
+        number, wait = shortlist[row], int(promise[row].argmax()) * MINUTE
+        lags = lag[(fact == number) & (lasted >= wait)]
+        yield After(*changes.facts[number], _centred(lags, wait) // SECOND)
 
-    promise = np.where(followed >= FEWEST_PRESSES, followed**2 / (np.maximum(came, followed) + 5), 0)
-    best = promise.max(axis=1, initial=0)
-    for number in np.argsort(-best, kind="stable")[:_MOST_CHANGES].tolist():
-        subject, value = changes.facts[number]
-        if best[number] and subject != DARK and subject.topic is not Topic.SITUATION:
-            minutes = int(promise[number].argmax())
-            stood = (changes.fact[before] == number) & (changes.lasted[before] >= minutes * MINUTE)
-            lags = (goal.presses[press] - changes.at[before])[stood]
-            yield After(subject, value, _centred(lags, minutes * MINUTE) // SECOND)
+
+def _promise(followed: Times, came: Times) -> Floats:
+    return (followed >= FEWEST_PRESSES) * followed**2 / (np.maximum(came, followed) + 5)
+
+
+def _best(promise: Floats, most: int) -> Times:
+    """The rows that have any promise, best first."""
+    best = promise.max(axis=1)
+    return np.argsort(-best, kind="stable")[: min(most, np.count_nonzero(best))]
 
 
 def _centred(lags: Times, delay: int) -> int:
@@ -91,7 +87,7 @@ def _clock(goal: Goal) -> Iterator[At]:
 
 
 def _sun(goal: Goal) -> Iterator[After]:
-    at, codes, by = goal.survey.columns(DARK)
+    at, codes, by, _ = goal.survey.columns(DARK)
     for value, code in goal.survey.timeline[DARK].values.items():
         width = grace(goal.survey.home, Rule(After(DARK, value), (), goal.thing, goal.value))
         offsets = (goal.presses[:, None] - at[(codes == code) & (by != By.NOBODY)]).ravel()

@@ -45,6 +45,11 @@ def all_times(zone: ZoneInfo, minute: int, since: int, until: int) -> Times:
     return times[(since <= times) & (times < until)]
 
 
+def distinct(rising: Times) -> Times:
+    """As `np.unique`, but several times quicker for what is in order already."""
+    return np.concatenate((rising[:1], rising[1:][rising[1:] != rising[:-1]]))
+
+
 @lru_cache(maxsize=128)
 def _offsets(zone: ZoneInfo, day: int) -> Times:
     return np.array([_offset(zone, hour) for hour in range(24 * day, 24 * day + 24)], np.int64)

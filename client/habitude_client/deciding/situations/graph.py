@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from habitude_client.deciding.situations.clustering import k_means, principal_components, squared_distances
+from habitude_client.deciding.situations.clustering import k_means, principal_components
 from habitude_client.deciding.situations.table import Matrix, Numbers, groups, probability_table
 
 REST = "rest"
@@ -18,6 +18,7 @@ MOST_SITUATIONS = 12
 _JOINT = "\n"
 _REACH = 0.95
 """The share of a situation's own states that are near enough to enter it. The paper's mean shuts out half."""
+_ROUNDING = 1e-9
 _RARE = 0.05
 _TELLING = 0.3
 """The share of a sensor's variance that a situation's principal components must hold."""
@@ -75,14 +76,16 @@ class Graph:
         )
         # The paper reduces the states for speed. These axes keep all that tells the centres apart.
         self._axes = np.linalg.qr(np.hstack([self._centres.T, components]))[0]
-        distances = self._distances(points)
-        self._reach = np.array(
-            [
-                np.quantile(distances[each, label], _REACH, weights=weights[each], method="inverted_cdf")
-                for label, each in enumerate(members)
-            ]
-        )
+        self._reduced_centres = self._centres @ self._axes
+        distances = self._distances(points) + _ROUNDING
+        self._reach = [
+            float(np.quantile(distances[each, label], _REACH, weights=weights[each], method="inverted_cdf"))
+            for label, each in enumerate(members)
+        ]
         self.transitions = probability_table(labels[which], len(members))
+        self._successors = [
+            {number, *row.nonzero()[0].tolist()} for number, row in enumerate(self.transitions)
+        ]
         self.situations = [
             self._describe(centre, points[each], weights[each], len(states))
             for centre, each in zip(self._centres, members, strict=True)
@@ -90,24 +93,26 @@ class Graph:
 
     def recognise(self, state: Matrix, present: int | None) -> int:
         """The nearest of the present situation and its successors, if one is near enough."""
-        [distances] = self._distances(state[None])
-        near = distances <= self._reach + 1e-9
-        if present is not None:
-            allowed = near & (self.transitions[present] > 0)
-            allowed[present] = near[present]
-            # The paper stays put if no successor fits, and so could be stuck by one step that it never saw.
-            if allowed.any() or not near.any():
-                return int(np.where(allowed, distances, np.inf).argmin()) if allowed.any() else present
-        return int(distances.argmin())
+        distances = self._distances(state).tolist()
+        near = [number for number, reach in enumerate(self._reach) if distances[number] <= reach]
+        if present is not None and not near:
+            return present
+        allowed = [] if present is None else [each for each in near if each in self._successors[present]]
+        # The paper stays put if no successor fits, and so could be stuck by one step that it never saw.
+        return min(allowed or range(len(distances)), key=distances.__getitem__)
 
     def _distances(self, states: Matrix) -> Matrix:
-        points, centres = states @ self._axes, self._centres @ self._axes
+        """From one state, or from each of several, to each centre."""
+        points, centres = (states @ self._axes)[..., None, :], self._reduced_centres
         if self._distance is Distance.EUCLIDEAN:
-            return np.sqrt(squared_distances(points, centres))
+            offsets = points - centres
+            lengths: Matrix = np.sqrt(np.vecdot(offsets, offsets))
+            return lengths
         # One more axis, since a home in which all is off has no direction.
-        points, centres = (np.pad(each, ((0, 0), (0, 1)), constant_values=0.5) for each in (points, centres))
-        lengths = np.outer(np.linalg.norm(points, axis=1), np.linalg.norm(centres, axis=1))
-        cosines: Matrix = points @ centres.T / lengths
+        across, own, theirs = (
+            np.vecdot(*pair) + 0.25 for pair in ((points, centres), (points, points), (centres, centres))
+        )
+        cosines: Matrix = across / np.sqrt(own * theirs)
         return 1 - cosines
 
     def _describe(self, centre: Matrix, points: Matrix, weights: Matrix, events: int) -> Situation:
