@@ -1,7 +1,10 @@
 """Every subject's changes, indexed so that a search for one goal need not go through them all."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from habitude_client.deciding.arrays import Flags
 from habitude_client.habits.rule import DARK, Subject, Topic
 from habitude_client.habits.timeline import MOST_VALUES, By, Timeline
 from habitude_client.habits.timing import GRACE, LEAD
@@ -35,7 +38,7 @@ class Changes:
         self._by_time = self.at.argsort(kind="stable")
         self._began = self.at[self._by_time]
         self._spent = (self.at + self._minutes * MINUTE + GRACE)[self._by_time]
-        self.came = self.count(np.arange(len(self.at)))
+        self.came = self.count(np.arange(len(self.facts)), lambda times: times <= now)
         """As `count` gives it, for all of them."""
 
     def before(self, presses: Times) -> tuple[Times, Times]:
@@ -46,15 +49,12 @@ class Changes:
         [live] = (self._spent[places] >= presses.repeat(counts)).nonzero()
         return counts.cumsum().searchsorted(live, "right"), self._by_time[places[live]]
 
-    def of(self, facts: Times) -> Times:
-        """The places of some facts' changes."""
-        return _ranges(self._starts[facts], self._starts[facts + 1] - self._starts[facts])
-
-    def count(self, places: Times) -> Times:
-        """By fact and delay: how many of these changes stood for at least so long."""
-        ended = np.bincount(
-            self.fact[places] * DELAYS + self._minutes[places], minlength=len(self.facts) * DELAYS
-        )
+    def count(self, facts: Times, counts_at: Callable[[Times], Flags]) -> Times:
+        """By each of some facts and by delay: how many of its changes stood for at least so long."""
+        sizes = self._starts[facts + 1] - self._starts[facts]
+        places = _ranges(self._starts[facts], sizes)
+        cells = np.arange(len(facts)).repeat(sizes) * DELAYS + self._minutes[places]
+        ended = np.bincount(cells[counts_at(self.at[places])], minlength=len(facts) * DELAYS)
         counts: Times = ended.reshape(-1, DELAYS)[:, ::-1].cumsum(axis=1)[:, ::-1]
         return counts
 

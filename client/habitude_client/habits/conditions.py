@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from habitude_client.deciding.arrays import Floats, Ints
+from habitude_client.deciding.arrays import Flags, Floats, Ints
 from habitude_client.habits.goal import Goal
 from habitude_client.habits.rule import (
     ANYONE_HOME,
@@ -19,7 +19,6 @@ from habitude_client.habits.rule import (
     Subject,
     Topic,
 )
-from habitude_client.habits.survey import Mask
 from habitude_client.habits.timeline import calendar_meets, subject_meets
 from habitude_client.habits.wall_clock import HOUR, Times, all_local
 
@@ -52,7 +51,8 @@ class Conditions:
         self.options: list[Condition] = list(_CALENDAR)
         rows = [_CALENDAR_HELD.take(shown // HOUR % _HOURS_IN_A_WEEK, axis=1)]
         costs = [_CALENDAR_COSTS]
-        for subject in dict.fromkeys([DARK, ANYONE_HOME, *_neighbours(goal), *related, SITUATION]):
+        neighbours = survey.in_room.get(goal.room, [])[:_MOST_NEIGHBOURS]
+        for subject in dict.fromkeys([DARK, ANYONE_HOME, goal.target, *neighbours, *related, SITUATION]):
             if values := survey.timeline[subject].values:
                 about = _about(subject, tuple(values.items())[:_MOST_VALUES])
                 held = subject_meets(about.wanted, about.seconds, about.negated, *survey.at(subject, times))
@@ -61,7 +61,7 @@ class Conditions:
                 costs.append(about.costs)
         self._held, self._costs = np.concatenate(rows), np.concatenate(costs)
 
-    def choices(self, part: slice, right: Mask) -> Iterator[tuple[tuple[Condition, ...], Mask]]:
+    def choices(self, part: slice, right: Flags) -> Iterator[tuple[tuple[Condition, ...], Flags]]:
         """No condition, the best one, and the best two, for a part of the times. Each with where it held."""
         yield (), np.ones(len(right), bool)
         if right.all():
@@ -88,7 +88,7 @@ def cost(condition: Condition) -> float:
 
 
 _CALENDAR_HELD = np.array([calendar_meets(each, np.arange(_HOURS_IN_A_WEEK) * HOUR) for each in _CALENDAR])
-_CALENDAR_COSTS = np.array(list(map(cost, _CALENDAR)), np.float32)
+_CALENDAR_COSTS: Floats = np.array(list(map(cost, _CALENDAR)), np.float32)
 
 
 class _About(NamedTuple):
@@ -98,7 +98,7 @@ class _About(NamedTuple):
     costs: Floats
     wanted: Ints
     seconds: Ints
-    negated: Mask
+    negated: Flags
 
 
 @lru_cache(maxsize=1024)
@@ -108,14 +108,3 @@ def _about(subject: Subject, codes: tuple[tuple[str, int], ...]) -> _About:
     seconds, negated = (np.array(each)[:, None] for each in zip(*spans, strict=True))
     wanted = np.array([code for _, code in codes], np.int8)[:, None, None]
     return _About(options, np.array(list(map(cost, options)), np.float32), wanted, seconds, negated)
-
-
-def _neighbours(goal: Goal) -> list[Subject]:
-    """The thing itself, and the subjects in its room that change: light levels first, then the busiest."""
-    survey = goal.survey
-    room = survey.home.by_id[goal.thing].room
-    near = sorted(
-        (subject for subject in survey.in_room.get(room, []) if len(survey.timeline[subject].values) > 1),
-        key=lambda subject: (subject.topic is Topic.THING, -len(survey.timeline[subject].times)),
-    )
-    return [goal.target, *near[:_MOST_NEIGHBOURS]]

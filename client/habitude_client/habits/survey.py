@@ -4,19 +4,16 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from habitude_client.deciding.arrays import Ints
+from habitude_client.deciding.arrays import Flags, Ints
 from habitude_client.habits.changes import Changes
 from habitude_client.habits.rule import Subject, Topic
 from habitude_client.habits.timeline import Columns, Timeline
 from habitude_client.habits.wall_clock import Times
 from habitude_client.home.model import Home
 
-type Mask = NDArray[np.bool_]
 
-
-def within(spans: Times, times: Times) -> Mask:
+def within(spans: Times, times: Times) -> Flags:
     """`spans` has each one's start and end, all in order."""
     return (spans.searchsorted(times, "right") & 1).astype(bool)
 
@@ -38,17 +35,22 @@ class Survey:
         latest = began[1:].searchsorted(times, "right")
         return codes[latest], times - began[latest]
 
-    def is_usual(self, times: Times) -> Mask:
+    def is_usual(self, times: Times) -> Flags:
         return ~within(self._unusual, times)
+
+    def room_of(self, subject: Subject) -> str | None:
+        if subject.topic in (Topic.THING, Topic.BELOW):
+            return self.home.by_id[subject.name].room
+        return subject.name if subject.topic is Topic.EMPTY else None
 
     @cached_property
     def in_room(self) -> dict[str | None, list[Subject]]:
+        """The subjects that change: light levels and the like first, then the busiest."""
         rooms: dict[str | None, list[Subject]] = {}
-        for subject in self.timeline:
-            if subject.topic is Topic.EMPTY:
-                rooms.setdefault(subject.name, []).append(subject)
-            elif subject.topic in (Topic.THING, Topic.BELOW):
-                rooms.setdefault(self.home.by_id[subject.name].room, []).append(subject)
+        tracks = self.timeline
+        for subject in sorted(tracks, key=lambda each: (each.topic is Topic.THING, -len(tracks[each].times))):
+            if subject.name and len(tracks[subject].values) > 1:
+                rooms.setdefault(self.room_of(subject), []).append(subject)
         return rooms
 
     @cached_property

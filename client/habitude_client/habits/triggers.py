@@ -1,10 +1,12 @@
 """What tends to come before a goal's presses: a change, some time after one, the clock or the sun."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from habitude_client.deciding.arrays import Floats
+from habitude_client.deciding.arrays import Flags, Floats
 from habitude_client.habits.changes import DELAYS
 from habitude_client.habits.goal import Goal
 from habitude_client.habits.rule import DARK, After, At, Rule, Trigger
@@ -16,9 +18,18 @@ from habitude_client.habits.wall_clock import DAY, HOUR, MINUTE, SECOND, Times, 
 FEWEST_PRESSES = 3
 
 _STEP = 30 * SECOND
-_SHORTLIST, _MOST_CHANGES = 32, 10
 _MOST_TIMES = 2
 _AROUND_THE_SUN = 2 * HOUR
+
+
+class _Quota(NamedTuple):
+    """In the thing's own room, and elsewhere. So a search costs about the same in a home of any size."""
+
+    near: int
+    remote: int
+
+
+_SHORTLIST, _MOST_CHANGES = _Quota(16, 10), _Quota(7, 3)
 
 
 def likely_triggers(goal: Goal) -> list[Trigger]:
@@ -46,36 +57,42 @@ def _changes(goal: Goal) -> Iterator[After]:
     waited = delay * MINUTE
     fits = (delay >= 0) & (delay < DELAYS) & (waited <= lasted) & (lag <= waited + GRACE)
     # However often a change came before a press, it foretold that press once.
-    pairs = distinct(np.sort(((fact * DELAYS + delay) << 16 | press)[fits]))
-    followed = np.bincount(pairs >> 16, minlength=changes.came.size).reshape(-1, DELAYS)
+    pairs = distinct(np.sort(((fact * DELAYS + delay) * len(goal.presses) + press)[fits]))
+    followed = np.bincount(pairs // len(goal.presses), minlength=changes.came.size).reshape(-1, DELAYS)
+    facts = distinct(np.flatnonzero(followed >= FEWEST_PRESSES) // DELAYS)
 
     # Only the changes that came while a habit could fire count against it, and those are costly to find.
-    shortlist = _best(_promise(followed, changes.came), _SHORTLIST)
-    places = changes.of(shortlist)
-    at = changes.at[places]
-    came = changes.count(places[(at >= goal.since) & (goal.is_open(at + MINUTE) | goal.is_open(at))])
-    promise = _promise(followed[shortlist], came[shortlist])
-    for row in _best(promise, _MOST_CHANGES):
-        number, wait = shortlist[row], int(promise[row].argmax()) * MINUTE
+    near = np.array([goal.is_near(changes.facts[each][0]) for each in facts.tolist()], bool)
+    shortlist = _best(_promise(followed[facts], changes.came[facts]), near, _SHORTLIST)
+    facts, near = facts[shortlist], near[shortlist]
+    promise = _promise(followed[facts], changes.count(facts, partial(_counts_against, goal)))
+    for row in _best(promise, near, _MOST_CHANGES):
+        number, wait = int(facts[row]), int(promise[row].argmax()) * MINUTE
         lags = lag[(fact == number) & (lasted >= wait)]
-        yield After(*changes.facts[number], _centred(lags, wait) // SECOND)
+        subject, value = changes.facts[number]
+        yield After(subject, value, _centred(lags, wait) // SECOND)
+
+
+def _counts_against(goal: Goal, times: Times) -> Flags:
+    return (times >= goal.since) & (goal.is_open(times + MINUTE) | goal.is_open(times))
 
 
 def _promise(followed: Times, came: Times) -> Floats:
     return (followed >= FEWEST_PRESSES) * followed**2 / (np.maximum(came, followed) + 5)
 
 
-def _best(promise: Floats, most: int) -> Times:
-    """The rows that have any promise, best first."""
-    best = promise.max(axis=1)
-    return np.argsort(-best, kind="stable")[: min(most, np.count_nonzero(best))]
+def _best(promise: Floats, is_near: Flags, most: _Quota) -> Times:
+    """The most promising rows, best first."""
+    order = np.argsort(-promise.max(axis=1), kind="stable")
+    near = is_near[order]
+    return order[np.where(near, near.cumsum() <= most.near, (~near).cumsum() <= most.remote)]
 
 
 def _centred(lags: Times, delay: int) -> int:
     """A delay that leaves the presses room on both sides, since the next ones will not be just the same."""
-    inside = lags[(lags >= delay + LEAD) & (lags <= delay + GRACE)]
-    spare = GRACE - int(np.ptp(inside))
-    return max((int(inside.min()) - spare // 2) // _STEP * _STEP, delay - _STEP, 0) if delay else 0
+    inside = [lag for lag in lags.tolist() if delay + LEAD <= lag <= delay + GRACE]
+    spare = GRACE - (max(inside) - min(inside))
+    return max((min(inside) - spare // 2) // _STEP * _STEP, delay - _STEP, 0) if delay else 0
 
 
 def _clock(goal: Goal) -> Iterator[At]:
