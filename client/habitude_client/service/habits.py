@@ -81,9 +81,7 @@ def watcher_of(resident: Resident) -> Watcher | None:
 def ready_watcher(resident: Resident) -> Watcher:
     if watcher := watcher_of(resident):
         return watcher
-    raise HabitudeError(
-        f"The history is being gone through: {progress_of(resident):.0%} so far. Try again soon."
-    )
+    raise HabitudeError(f"The history is being gone through: {progress_of(resident):.0%} so far.")
 
 
 def progress_of(resident: Resident) -> float:
