@@ -9,6 +9,8 @@ from typing import Any
 from habitude_base.errors import HabitudeError, StorageError
 
 _PATIENCE_SECONDS = 30
+_LONGEST_LOG = 8 << 20
+"""Twice its usual size. Otherwise the log stays as large as the largest transaction made it."""
 
 
 class Database:
@@ -29,7 +31,8 @@ class Database:
         try:
             with self.explained():
                 self.connection.executescript(
-                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON"
+                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; "
+                    f"PRAGMA journal_size_limit = {_LONGEST_LOG}"
                 )
                 self._migrate(migrations)
         except BaseException:

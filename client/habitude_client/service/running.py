@@ -7,13 +7,14 @@ import signal
 from collections.abc import Callable, Coroutine, Iterable
 
 from habitude_base.errors import HabitudeError
-from habitude_client.service.resident import TICK_SECONDS, Resident
+from habitude_client.service.resident import Resident
 from habitude_client.state.folder import State
 from habitude_client.state.locks import only_one
 
 _log = logging.getLogger("habitude")
 
-_COLLECTION_SECONDS = 3600
+_COLLECTION_SECONDS = 600
+_NEVER = 1 << 30
 
 type Task = Callable[[Resident], Coroutine[None, None, None]]
 """It may add a proposer and return, or go on until it is cancelled."""
@@ -21,7 +22,7 @@ type Task = Callable[[Resident], Coroutine[None, None, None]]
 
 def run(state: State, tasks: Iterable[Task]) -> None:
     async def until_signalled() -> None:
-        serving = asyncio.create_task(serve(Resident(state), (*tasks, _keep_pauses_short)))
+        serving = asyncio.create_task(serve(Resident(state), (*tasks, _collect_seldom)))
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, serving.cancel)
         await asyncio.wait([serving])
@@ -42,13 +43,9 @@ async def serve(resident: Resident, tasks: Iterable[Task]) -> None:
             raise errors.exceptions[0] from None
 
 
-async def _keep_pauses_short(resident: Resident) -> None:
-    """A full collection of garbage takes 50 ms in a large home, so what is long-lived is seldom looked at."""
-    while not resident.link.hub:
-        await asyncio.sleep(TICK_SECONDS)
+async def _collect_seldom(resident: Resident) -> None:
+    """A full collection of garbage holds up a large home for 40 ms, and a flood brings them often."""
+    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
     while True:
-        await resident.learning.level()
-        gc.unfreeze()
-        gc.collect()
-        gc.freeze()
         await asyncio.sleep(_COLLECTION_SECONDS)
+        gc.collect()

@@ -23,12 +23,14 @@ _BAD_LOGIN = (4, 5, 134, 135)
 _silent = logging.Logger("mqtt", logging.CRITICAL)
 
 
+type _Inboxes = dict[Inbox[aiomqtt.Message], Callable[[aiomqtt.Message], bool]]
+
+
 class Connection:
-    def __init__(self, client: aiomqtt.Client, where: str, base: str) -> None:
-        self._client, self.where = client, where
+    def __init__(self, client: aiomqtt.Client, inboxes: _Inboxes, where: str, base: str) -> None:
+        self._client, self._inboxes, self.where = client, inboxes, where
         self.base = base
         """zigbee2mqtt's base topic."""
-        self._inboxes: dict[Inbox[aiomqtt.Message], Callable[[aiomqtt.Message], bool]] = {}
 
     async def publish(self, topic: str, payload: str, *, retain: bool = False) -> None:
         with self._explained():
@@ -47,12 +49,10 @@ class Connection:
         finally:
             del self._inboxes[inbox]
 
-    async def read(self) -> None:
+    async def watch(self) -> None:
+        """No message comes this way, so it waits until the connection is lost."""
         try:
-            async for message in self._client.messages:
-                for inbox, wants in self._inboxes.items():
-                    if wants(message):
-                        inbox.put(message)
+            await anext(self._client.messages)
         except aiomqtt.MqttError:
             for inbox in self._inboxes:
                 inbox.fail(self._lost())
@@ -70,11 +70,24 @@ class Connection:
         return Unconfirmed(f"Lost the connection to {self.where}.")
 
 
+def _delivering(inboxes: _Inboxes) -> type[asyncio.Queue[aiomqtt.Message]]:
+    """aiomqtt's own queue takes a task, and three turns of the loop, for each message."""
+
+    class Delivering(asyncio.Queue[aiomqtt.Message]):
+        def put_nowait(self, item: aiomqtt.Message) -> None:
+            for inbox, wants in inboxes.items():
+                if wants(item):
+                    inbox.put(item)
+
+    return Delivering
+
+
 @asynccontextmanager
 async def open_connection(access: Access) -> AsyncGenerator[Connection]:
     address = parse_address(access.url, SCHEMES)
     port = address.port or _PORTS[address.scheme]
     where = f"the broker at {address.scheme}://{address.hostname}:{port}"
+    inboxes: _Inboxes = {}
     client = aiomqtt.Client(
         str(address.hostname),
         port,
@@ -84,6 +97,7 @@ async def open_connection(access: Access) -> AsyncGenerator[Connection]:
         timeout=PATIENCE,
         keepalive=2 * PATIENCE,
         socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
+        queue_type=_delivering(inboxes),
         logger=_silent,
     )
     stack = AsyncExitStack()
@@ -94,11 +108,11 @@ async def open_connection(access: Access) -> AsyncGenerator[Connection]:
             whose = f"the password of {quoted(access.user)}" if access.user else "a login without --user"
             raise HubError(f"T{where[1:]} refused {whose}.") from error
         raise unreachable(where, error) from error
-    connection = Connection(client, where, unquote(address.path).strip("/") or "zigbee2mqtt")
-    reading = asyncio.create_task(connection.read())
+    connection = Connection(client, inboxes, where, unquote(address.path).strip("/") or "zigbee2mqtt")
+    watching = asyncio.create_task(connection.watch())
     try:
         yield connection
     finally:
-        reading.cancel()
+        watching.cancel()
         with suppress(aiomqtt.MqttError):
             await stack.aclose()

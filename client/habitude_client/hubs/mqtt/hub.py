@@ -90,7 +90,15 @@ class Zigbee2Mqtt:
 
     @asynccontextmanager
     async def messages(self, topic: str) -> AsyncGenerator[AsyncIterator[tuple[str, str]]]:
-        with self._connection.inbox(lambda each: not each.retain and each.topic.matches(topic)) as inbox:
+        start = topic.partition("/")[0]
+
+        def is_wanted(message: Message) -> bool:
+            # Matching is slow, and every message of every device comes by.
+            return (
+                message.topic.value.startswith(start) and not message.retain and message.topic.matches(topic)
+            )
+
+        with self._connection.inbox(is_wanted) as inbox:
             await self._connection.subscribe(topic)
             yield ((each.topic.value, each.payload.decode(errors="replace")) async for each in inbox)
 
