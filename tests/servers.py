@@ -24,6 +24,7 @@ from habitude_protos.v1.federation_pb2_grpc import FederationServiceStub
 from habitude_protos.vocabulary import Kind, RoomType
 from habitude_protos.weights import shapes, starter
 from habitude_server.authority import Authority
+from habitude_server.data import open_store
 from habitude_server.invites import make_invite
 from habitude_server.running import serving
 
@@ -216,3 +217,9 @@ async def replica(store, **options):
     """A server in this event loop. The options are those of `serving`."""
     async with serving(store, "127.0.0.1:0", **options) as address, reaching(store, address) as reached:
         yield reached
+
+
+@asynccontextmanager
+async def federation(folder):
+    async with open_store(folder, create=True) as store, serving(store, "127.0.0.1:0") as address:
+        yield folder, address

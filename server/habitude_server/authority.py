@@ -8,9 +8,10 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from habitude_base.errors import HabitudeError
 from habitude_protos.invite import fingerprint
 from habitude_protos.protocol import SERVER_NAME
-from habitude_server import keys
+from habitude_server import keys, logs
 from habitude_server.stores import Store
 
 _AUTHORITY_LIFE = timedelta(days=50 * 365)
@@ -32,16 +33,20 @@ class Authority:
     async def of(store: Store) -> Authority:
         """The one in the store, made if this is the first start."""
         while (stored := await store.get(keys.AUTHORITY)) is None:
-            key = ec.generate_private_key(ec.SECP256R1())
-            draft = _draft(_AUTHORITY_NAME, key, _AUTHORITY_LIFE)
-            draft = draft.add_extension(x509.BasicConstraints(True, 0), True).add_extension(_SIGNS, True)
-            certificate = draft.sign(key, hashes.SHA256())
-            await store.commit(
-                {keys.AUTHORITY: _pem(key) + certificate.public_bytes(_PEM)}, {keys.AUTHORITY: None}
+            if await store.commit({keys.AUTHORITY: new_authority()}, {keys.AUTHORITY: None}):
+                logs.event("authority made")
+        try:
+            key, certificate = (
+                serialization.load_pem_private_key(stored, None),
+                x509.load_pem_x509_certificate(stored),
             )
-        loaded = serialization.load_pem_private_key(stored, None)
-        assert isinstance(loaded, ec.EllipticCurvePrivateKey)
-        return Authority(loaded, x509.load_pem_x509_certificate(stored))
+        except ValueError:
+            raise HabitudeError(
+                "The federation's key is damaged. Restore a backup into a new store, or run "
+                "`habitude server rekey`."
+            ) from None
+        assert isinstance(key, ec.EllipticCurvePrivateKey)
+        return Authority(key, certificate)
 
     @property
     def fingerprint(self) -> str:
@@ -62,6 +67,14 @@ class Authority:
             .sign(self.key, hashes.SHA256())
         )
         return _pem(key), certificate.public_bytes(_PEM) + self.pem
+
+
+def new_authority() -> bytes:
+    """A key and its certificate, as the store keeps them."""
+    key = ec.generate_private_key(ec.SECP256R1())
+    draft = _draft(_AUTHORITY_NAME, key, _AUTHORITY_LIFE)
+    draft = draft.add_extension(x509.BasicConstraints(True, 0), True).add_extension(_SIGNS, True)
+    return _pem(key) + draft.sign(key, hashes.SHA256()).public_bytes(_PEM)
 
 
 def _draft(subject: str, key: ec.EllipticCurvePrivateKey, life: timedelta) -> x509.CertificateBuilder:

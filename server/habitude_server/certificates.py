@@ -24,7 +24,7 @@ class Certificate:
         return grpc.dynamic_ssl_server_credentials(self._configuration, self._news)  # type: ignore[arg-type]
 
     async def renew_if_due(self, store: Store) -> None:
-        """A restore may also have brought another authority."""
+        """A restore or `rekey` may also have brought another authority."""
         authority = await Authority.of(store)
         left = (self.expires - time.time()) / self._life.total_seconds()
         if left < 1 - _RENEWED_AFTER or authority.fingerprint != self._issuer:

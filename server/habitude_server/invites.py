@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from habitude_base.errors import HabitudeError, quoted
-from habitude_protos.invite import Invite, code
+from habitude_protos.invite import Invite, addresses_in, code, host_and_port
 from habitude_protos.v1.records_pb2 import InviteRecord
 from habitude_server import audit, keys
 from habitude_server.authority import Authority
 from habitude_server.refusals import NotAdmitted, NotFound
 from habitude_server.replicas import public_address
-from habitude_server.stores import Store, Values, pages
+from habitude_server.stores import Store, pages
 
 MOST_AT_ONCE = 10_000
 _LONGEST_LABEL = 100
@@ -31,6 +31,16 @@ class Made:
 
     def __str__(self) -> str:
         return f"{self.invite}  {self.label}".rstrip()
+
+    @property
+    def warning(self) -> str:
+        hosts = [host_and_port(each)[0] for each in addresses_in(Invite.parse(self.invite).address)]
+        if all(host in ("localhost", "::1") or host.startswith("127.") for host in hosts):
+            return (
+                "Only nodes on the server's own machine can use this. For others, run the server with "
+                "--listen 0.0.0.0:PORT and --public NAME:PORT, and invite them then."
+            )
+        return ""
 
 
 @dataclass(frozen=True)
@@ -51,33 +61,38 @@ async def make_invites(
     store: Store, labels: Sequence[str], uses: int, life: timedelta, by: str | None = None
 ) -> list[Made]:
     """One for each label, all or none. A member keeps the label of its invite."""
-    if len(labels) > MOST_AT_ONCE:
-        raise HabitudeError(f"Make at most {MOST_AT_ONCE:,} invites at once.")
+    _check_count(len(labels))
+    records = [InviteRecord(uses=uses, label=_checked(label)) for label in labels]
+    return await issue(store, records, life, by, "invite")
+
+
+async def issue(
+    store: Store, records: Sequence[InviteRecord], life: timedelta, by: str | None, action: str
+) -> list[Made]:
     address, authority = await public_address(store), (await Authority.of(store)).fingerprint
-    made, writes, expires = [], {}, int(time.time() + life.total_seconds())
-    for label in map(_checked, labels):
-        secret = code(os.urandom(20))
-        writes[_key(secret)] = InviteRecord(uses=uses, expires=expires, label=label).SerializeToString()
-        made.append(Made(str(Invite(address, authority, secret)), label))
-    named = ", ".join(each.label for each in made[:5] if each.label) + (", …" if any(labels[5:]) else "")
+    made, writes = [], {}
+    for record in records:
+        secret, record.expires = code(os.urandom(20)), int(time.time() + life.total_seconds())
+        writes[invite_key(secret)] = record.SerializeToString()
+        made.append(Made(str(Invite(address, authority, secret)), record.label))
+    labels, uses = [each.label for each in made if each.label], records[0].uses
+    named = ", ".join(labels[:5]) + (", …" if labels[5:] else "")
     detail = f"{len(made):,} × {uses:,} use{'s' * (uses > 1)}, {life / timedelta(1):g} days. {named}".rstrip()
-    await store.commit({**writes, **audit.entry(by, "invite", detail)})
+    await store.commit({**writes, **audit.entry(by, action, detail)})
     return made
 
 
 def numbered(labels: Sequence[str], count: int) -> list[str]:
     """So many for each label, told apart by a number."""
-    if max(len(labels), 1) * count > MOST_AT_ONCE:
-        raise HabitudeError(f"Make at most {MOST_AT_ONCE:,} invites at once.")
+    _check_count(max(len(labels), 1) * count)
     return [
         f"{label} {n + 1}" if label and count > 1 else label for label in labels or [""] for n in range(count)
     ]
 
 
-async def spending(store: Store, secret: str) -> tuple[str, Values, Values]:
-    """An invite's label, and the writes and expectations that use it once."""
-    key = _key(secret)
-    if (stored := await store.get(key)) is None:
+def spent(stored: bytes | None) -> InviteRecord:
+    """An invite as it is after one more use."""
+    if stored is None:
         raise NotAdmitted(
             "The server does not know this invite. Check that it was copied whole, or ask again."
         )
@@ -88,7 +103,7 @@ async def spending(store: Store, secret: str) -> tuple[str, Values, Values]:
         raise NotAdmitted("This invite has expired. Ask the operator for a new one.")
     record.uses -= 1
     record.admitted += 1
-    return record.label, {key: record.SerializeToString()}, {key: stored}
+    return record
 
 
 async def open_invites(store: Store) -> list[Open]:
@@ -97,20 +112,17 @@ async def open_invites(store: Store) -> list[Open]:
     async for key, stored in store.scan(keys.INVITE):
         each = InviteRecord.FromString(stored)
         if each.uses and each.expires > time.time():
-            id, expires = (
-                key.removeprefix(keys.INVITE)[:_ID_LENGTH],
-                datetime.fromtimestamp(each.expires, UTC),
-            )
-            found.append(Open(id, each.label, each.uses, each.admitted, expires))
+            expires = datetime.fromtimestamp(each.expires, UTC)
+            found.append(Open(_id(key), each.label, each.uses, each.admitted, expires))
     return sorted(found, key=lambda each: (-each.expires.timestamp(), len(each.label), each.label))
 
 
 async def void_invite(store: Store, id: str, by: str) -> None:
     """By its id, or by the invite itself. Those whom it has admitted stay."""
-    prefix = _key(Invite.parse(id).secret) if "/" in id else keys.INVITE + id
+    prefix = invite_key(Invite.parse(id).secret) if "/" in id else keys.INVITE + id
     if len(id) >= _ID_LENGTH and prefix.isascii():
         async for key, stored in store.scan(prefix):
-            detail = f"{key.removeprefix(keys.INVITE)[:_ID_LENGTH]} {InviteRecord.FromString(stored).label}"
+            detail = f"{_id(key)} {InviteRecord.FromString(stored).label}"
             await store.commit({key: None, **audit.entry(by, "void invite", detail.rstrip())})
             return
     raise NotFound("There is no such invite. `habitude server invites` lists them.")
@@ -123,6 +135,11 @@ async def forget_old_invites(store: Store) -> None:
             await store.commit({keys.INVITE + id: None for id in old})
 
 
+def _check_count(count: int) -> None:
+    if count > MOST_AT_ONCE:
+        raise HabitudeError(f"Make at most {MOST_AT_ONCE:,} invites at once.")
+
+
 def _checked(label: str) -> str:
     label = " ".join(label.split())
     if len(label) > _LONGEST_LABEL or any(unicodedata.category(c) in ("Cc", "Cs") for c in label):
@@ -132,5 +149,9 @@ def _checked(label: str) -> str:
     return label
 
 
-def _key(secret: str) -> str:
+def invite_key(secret: str) -> str:
     return keys.INVITE + hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _id(key: str) -> str:
+    return key.removeprefix(keys.INVITE)[:_ID_LENGTH]

@@ -1,5 +1,7 @@
-"""Teachers without their models: as the recommender takes them, and as an operator sees them."""
+"""Teachers without their models: as the recommender takes them, as an operator sees them, and their end."""
 
+import math
+import time
 from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -78,3 +80,21 @@ async def each_teacher(store: Store, find: str = "", start: str = "") -> AsyncIt
 
 async def list_teachers(store: Store, find: str = "") -> list[Shared]:
     return [each async for each in each_teacher(store, find)]
+
+
+def removal(member: str) -> dict[str, bytes | None]:
+    return {prefix + member: None for prefix in keys.OF_A_TEACHER}
+
+
+def withdrawal(member: str, listing: bytes | None) -> dict[str, bytes | None]:
+    """A removal that no restore undoes. It is noted even without a listing, since a backup may hold one."""
+    return removal(member) | {keys.WITHDRAWN + member: repr(now_but_after(shared_at(listing))).encode()}
+
+
+def shared_at(listing: bytes | None) -> float:
+    return ListingRecord.FromString(listing or b"").shared
+
+
+def now_but_after(earlier: float) -> float:
+    """Replicas' clocks differ, and a restore must know whether a share or a withdrawal came last."""
+    return max(time.time(), math.nextafter(earlier, math.inf))

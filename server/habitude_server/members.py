@@ -4,18 +4,20 @@ import hashlib
 import hmac
 import secrets
 import time
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from itertools import batched
 
 from habitude_base.errors import quoted
 from habitude_protos.invite import code
-from habitude_protos.v1.records_pb2 import ContactRecord, MemberRecord
+from habitude_protos.v1.records_pb2 import ContactRecord, InviteRecord, MemberRecord
 from habitude_server import audit, keys
 from habitude_server.contacts import contact
-from habitude_server.invites import spending
+from habitude_server.invites import Made, invite_key, issue, spent
+from habitude_server.listings import withdrawal
 from habitude_server.refusals import NotAdmitted, NotAMember, NotFound
-from habitude_server.stores import Store, pages, records_of
+from habitude_server.stores import PAGE, Store, pages, records_of
 from habitude_server.votes import clear_votes
 
 _SHORTEST_ATTEMPT = 32
@@ -31,47 +33,68 @@ class Member:
     """The release of habitude that it ran then, by its own report."""
     teaches: bool
     banned: bool
+    locked_out: bool
+    """The federation's key was replaced, and it has yet to return."""
 
 
 async def admit(store: Store, secret: str, attempt: bytes = b"", release: str = "") -> tuple[str, str]:
-    """A new member's id and token.
+    """The id and token of a new member, or of the one whose invite this is.
 
     Both follow from the attempt, so a node that never heard the answer can ask again with a spent invite.
     """
     if len(attempt) < _SHORTEST_ATTEMPT:
         attempt = secrets.token_bytes(_SHORTEST_ATTEMPT)
-    drawn = hmac.digest(attempt, secret.encode(), "sha512")
-    id = drawn[:8].hex()
+    drawn, key = hmac.digest(attempt, secret.encode(), "sha512"), invite_key(secret)
+    id = InviteRecord.FromString(await store.get(key) or b"").member or drawn[:8].hex()
     token = f"{id}.{code(drawn[32:])}"
-    unknown = {keys.MEMBER + id: None, keys.REVOKED + id: None}
-    while not any(await store.get_many(list(unknown))):
-        try:
-            label, spent, expected = await spending(store, secret)
-        except NotAdmitted:
-            # The same attempt may just have succeeded on another replica.
-            if await store.get(keys.MEMBER + id) is None:
-                raise
-            break
-        record = MemberRecord(token_hash=_hash(token), joined=int(time.time()), label=label)
-        writes = {keys.MEMBER + id: record.SerializeToString(), keys.CONTACT + id: contact(release)}
-        await store.commit({**writes, **spent}, {**unknown, **expected})
-    return await authenticate(store, token), token
+    read = [key, *(prefix + id for prefix in (keys.MEMBER, keys.REVOKED, keys.LISTING))]
+    while True:
+        unspent, stored, revoked, listing = found = await store.get_many(read)
+        if _is_token_of(stored, token):
+            return id, token
+        invite = spent(unspent)
+        if revoked or bool(stored) != bool(invite.member):
+            raise NotAdmitted("This invite was for a member that has gone. Ask the operator for a new one.")
+        joined = MemberRecord.FromString(stored).joined if stored else int(time.time())
+        record = MemberRecord(token_hash=_hash(token), joined=joined, label=invite.label)
+        writes = {
+            key: invite.SerializeToString(),
+            keys.MEMBER + id: record.SerializeToString(),
+            keys.CONTACT + id: contact(release),
+            # A node that joins knows of no teacher, and would not withdraw one when its history is forgotten.
+            **(withdrawal(id, listing) if stored else {}),
+        }
+        if await store.commit(writes, dict(zip(read, found, strict=True))):
+            return id, token
+
+
+async def reinvite(store: Store, ids: Sequence[str], life: timedelta, by: str) -> list[Made]:
+    """For each an invite that lets it back in as itself. Without ids, for all who are locked out."""
+    if ids:
+        labels = {id: (await _record(store, id)).label for id in ids}
+    else:
+        labels = {each.id: each.label async for each in each_member(store) if each.locked_out}
+    made = []
+    for lot in batched(labels, PAGE, strict=False):
+        records = [InviteRecord(uses=1, label=labels[id], member=id) for id in lot]
+        issued = await issue(store, records, life, by, "reinvite")
+        made += [
+            replace(each, label=f"{id} {each.label}".rstrip()) for id, each in zip(lot, issued, strict=True)
+        ]
+    return made
 
 
 async def authenticate(store: Store, token: str) -> str:
     """The id of the member whose token this is."""
     id = token.partition(".")[0]
-    stored = await store.get(keys.MEMBER + id)
-    if stored is None or not hmac.compare_digest(MemberRecord.FromString(stored).token_hash, _hash(token)):
+    if not _is_token_of(await store.get(keys.MEMBER + id), token):
         raise NotAMember
     return id
 
 
 async def named(store: Store, id: str) -> str:
     """A member's id and label, for the audit trail."""
-    if not id.isascii() or (stored := await store.get(keys.MEMBER + id)) is None:
-        raise NotFound(f"There is no member {quoted(id)}. `habitude server members` lists them.")
-    return f"{id} {MemberRecord.FromString(stored).label}".rstrip()
+    return f"{id} {(await _record(store, id)).label}".rstrip()
 
 
 async def revoke(store: Store, id: str, by: str | None = None) -> None:
@@ -95,12 +118,23 @@ async def each_member(store: Store, find: str = "", start: str = "") -> AsyncIte
         for id, (heard, listing, ban) in found.items():
             record, last = records[id], ContactRecord.FromString(heard or b"")
             joined, seen = (datetime.fromtimestamp(at, UTC) for at in (record.joined, last.seen))
-            yield Member(id, record.label, joined, max(joined, seen), last.release, bool(listing), bool(ban))
+            flags = bool(listing), bool(ban), not record.token_hash
+            yield Member(id, record.label, joined, max(joined, seen), last.release, *flags)
 
 
 async def list_members(store: Store, find: str = "") -> list[Member]:
     """The oldest first."""
     return sorted([each async for each in each_member(store, find)], key=lambda member: member.joined)
+
+
+async def _record(store: Store, id: str) -> MemberRecord:
+    if not id.isascii() or (stored := await store.get(keys.MEMBER + id)) is None:
+        raise NotFound(f"There is no member {quoted(id)}. `habitude server members` lists them.")
+    return MemberRecord.FromString(stored)
+
+
+def _is_token_of(member: bytes | None, token: str) -> bool:
+    return hmac.compare_digest(MemberRecord.FromString(member or b"").token_hash, _hash(token))
 
 
 def _hash(token: str) -> bytes:

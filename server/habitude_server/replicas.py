@@ -89,6 +89,15 @@ async def public_address(store: Store) -> str:
     raise HabitudeError("The server has not listened yet, so its address is unknown. Start it first.")
 
 
+async def local_address(store: Store) -> str:
+    """That of the replica that started last on this machine."""
+    for each in await list_replicas(store):
+        host, _, port = each.name.rpartition(":")
+        if host == socket.gethostname():
+            return f"127.0.0.1:{port}"
+    raise HabitudeError("No server of this federation is running on this machine.")
+
+
 async def forget_dead_replicas(store: Store) -> None:
     for each in await list_replicas(store):
         if time.time() - each.seen.timestamp() > _FORGOTTEN_SECONDS:

@@ -14,10 +14,10 @@ from habitude_base.progress import Progress, unwatched
 from habitude_server import audit, keys
 from habitude_server.backups import PAGE, Backup, open_backup
 from habitude_server.data import open_store
+from habitude_server.listings import removal, shared_at
 from habitude_server.members import departure
 from habitude_server.rounds import keys as rounds
-from habitude_server.stores import Store, pages, records_of
-from habitude_server.teachers import removal, shared_at
+from habitude_server.stores import Store, clear, records_of
 from habitude_server.votes import Ballot, cast, finish_departures
 
 _CONSULTED = keys.REVOKED, keys.MEMBER, keys.CONTACT, keys.BAN, keys.WITHDRAWN, keys.LISTING
@@ -38,7 +38,7 @@ async def restore(
     with open_backup(file, progress) as backup:
         async with open_store(folder, url, restoring=True) as store:
             await _adopt_authority(store, backup, file)
-            voided = await _void_invites(store)
+            voided = await clear(store, keys.INVITE)
             for stage, prefix in (("Revoking", keys.REVOKED), ("Restoring members", keys.MEMBER)):
                 for lot in _lots(backup, prefix, stage, progress):
                     await _restore_members(store, backup, list(lot))
@@ -58,18 +58,11 @@ async def _adopt_authority(store: Store, backup: Backup, file: Path) -> None:
     if await store.get(keys.AUTHORITY) != (authority := backup.get(keys.AUTHORITY)):
         if await store.size(keys.MEMBER):
             raise HabitudeError(
-                f"{file} is of another federation than this store. Restore it into a new one."
+                f"{file} is of another federation than this store, or from before its key was replaced. "
+                "Restore it into a new one."
             )
         # Members will now trust it, and must not be told that they are strangers before their turn comes.
         await store.commit({keys.AUTHORITY: authority, keys.RESTORING: b""})
-
-
-async def _void_invites(store: Store) -> int:
-    count = 0
-    async for page in pages(store, keys.INVITE):
-        await store.commit({keys.INVITE + id: None for id in page})
-        count += len(page)
-    return count
 
 
 async def _restore_members(store: Store, backup: Backup, ids: list[str]) -> None:

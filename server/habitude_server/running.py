@@ -37,6 +37,7 @@ STREAMS = 32
 
 _LIMITS = frozendict({**gate.CALLS_A_MINUTE, **rounds_service.CALLS_A_MINUTE})
 _GRACE_SECONDS = 5
+_EVERY_INTERFACE = "0.0.0.0", "::"
 _OPTIONS = (
     ("grpc.max_receive_message_length", LARGEST_MESSAGE),
     ("grpc.max_concurrent_streams", STREAMS),
@@ -103,6 +104,11 @@ async def serving(
     limits, watch = {**_LIMITS, **limits}, watch or Watch()
     host, port = host_and_port(listen)
     addresses, named = addresses_in(public) if public else [], listen.rpartition(":")[0]
+    for address in addresses:
+        if (place := host_and_port(address))[0] in _EVERY_INTERFACE or not place[1]:
+            raise HabitudeError(
+                f"No node can call {address}. --public takes a name or address of this server."
+            )
     _free_port(host, port)
     certificate = Certificate(await Authority.of(store), certificate_life)
     catalogue = Catalogue(store, snapshot)
@@ -117,7 +123,7 @@ async def serving(
     health_pb2_grpc.add_HealthServicer_to_server(reporter, server)
 
     port = _free_port(host, port)
-    addresses = addresses or [f"{socket.gethostname() if host in ('0.0.0.0', '::') else named}:{port}"]
+    addresses = addresses or [f"{socket.gethostname() if host in _EVERY_INTERFACE else named}:{port}"]
     heartbeat = Heartbeat(store, port, addresses)
     # Before the port opens, so that an invite can be made as soon as it has.
     await heartbeat.start(len(catalogue.recommender))

@@ -1,6 +1,5 @@
 """What members share, and what becomes of it."""
 
-import math
 import time
 
 from habitude_protos import habit_templates
@@ -8,6 +7,7 @@ from habitude_protos.teacher import Skill, Teacher
 from habitude_protos.v1.records_pb2 import ListingRecord
 from habitude_protos.weights import encode
 from habitude_server import audit, keys
+from habitude_server.listings import now_but_after, removal, shared_at, withdrawal
 from habitude_server.members import named
 from habitude_server.policy import Policy, policy_of
 from habitude_server.refusals import NotAdmitted, NotAMember, NotFound
@@ -33,21 +33,20 @@ async def publish(store: Store, member: str, teacher: Teacher) -> None:
             raise NotAMember
         if ban:
             raise NotAdmitted("The operator has banned this member from teaching. It can still learn.")
-        record.shared = _now_but_after(float(withdrawn or 0))
+        record.shared = now_but_after(float(withdrawn or 0))
         writes = {keys.LISTING + member: record.SerializeToString(), **parts}
         if await store.commit(writes, dict(zip(conditions, found, strict=True))):
             return
 
 
 async def withdraw(store: Store, member: str) -> bool:
-    """Say whether there was a teacher. It is noted even if not, since a backup may hold one."""
+    """Say whether there was a teacher."""
     conditions = [keys.MEMBER + member, keys.LISTING + member]
     while True:
         membership, listing = found = await store.get_many(conditions)
         if membership is None:
             raise NotAMember
-        note = {keys.WITHDRAWN + member: repr(_now_but_after(shared_at(listing))).encode()}
-        if await store.commit(removal(member) | note, dict(zip(conditions, found, strict=True))):
+        if await store.commit(withdrawal(member, listing), dict(zip(conditions, found, strict=True))):
             return listing is not None
 
 
@@ -83,16 +82,3 @@ async def expire(store: Store) -> int:
             # If one is shared again meanwhile, the rest wait for the next sweep.
             count += len(stale) * await store.commit(writes, {keys.LISTING + id: stale[id] for id in stale})
     return count
-
-
-def removal(member: str) -> dict[str, bytes | None]:
-    return {prefix + member: None for prefix in keys.OF_A_TEACHER}
-
-
-def shared_at(listing: bytes | None) -> float:
-    return ListingRecord.FromString(listing or b"").shared
-
-
-def _now_but_after(earlier: float) -> float:
-    """Replicas' clocks differ, and a restore must know whether a share or a withdrawal came last."""
-    return max(time.time(), math.nextafter(earlier, math.inf))

@@ -10,7 +10,7 @@ from habitude_server import audit, keys, members, restoring, teachers
 from habitude_server.authority import Authority
 from habitude_server.backups import back_up, open_backup
 from habitude_server.data import SQLITE, open_store
-from habitude_server.listings import list_teachers
+from habitude_server.listings import list_teachers, removal
 from habitude_server.policy import change_policy, policy_of
 from habitude_server.restoring import restore
 from tests.servers import HOME, refusal, replica, teacher, tiny_model
@@ -71,7 +71,7 @@ async def test_a_restore_brings_back_nothing_that_was_ended_and_loses_nothing_ne
     await student.ReportOutcome(teacher=lost.id, helped=True)
     newcomer = await server.teaching()
     before = await list_teachers(store)
-    await store.commit(teachers.removal(lost.id))
+    await store.commit(removal(lost.id))
 
     for _ in range(2):
         await restore(tmp_path / "server", None, copy, "tester")
@@ -111,7 +111,7 @@ async def test_a_backup_is_of_one_moment_however_the_store_changes_under_it(serv
     monkeypatch.setattr(store, "scan", disturbed)
     await back_up(store, copy, "tester")
     with open_backup(copy) as backup:
-        for key in [*teachers.removal(leaves.id), *teachers.removal(stays.id)]:
+        for key in [*removal(leaves.id), *removal(stays.id)]:
             assert backup.get(key) == await store.get(key)
     assert teacher().model[-999:] not in copy.read_bytes()
 

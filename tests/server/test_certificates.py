@@ -6,8 +6,11 @@ from datetime import UTC, datetime, timedelta
 import grpc
 import pytest
 from cryptography import x509
+from cryptography.exceptions import InvalidSignature
 
 from habitude_protos.invite import host_and_port
+from habitude_server.authority import Authority
+from habitude_server.rekeying import rekey
 from tests.servers import eventually, replica
 
 pytestmark = pytest.mark.anyio
@@ -39,3 +42,15 @@ async def test_a_member_is_served_after_the_first_certificate_has_expired(sqlite
         await eventually(outlived)
         await eventually(served)
         assert (await shown_by(server)).public_key() != first.public_key()
+
+
+async def test_a_running_replica_takes_up_a_new_key(sqlite):
+    async def taken_up():
+        shown, authority = await shown_by(server), await Authority.of(sqlite)
+        with suppress(InvalidSignature):
+            shown.verify_directly_issued_by(authority.certificate)
+            return True
+
+    async with replica(sqlite, certificate_life=timedelta(seconds=3)) as server:
+        await rekey(sqlite, "tester")
+        await eventually(taken_up)

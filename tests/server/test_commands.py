@@ -33,8 +33,10 @@ def member(operate, node, state):
 
 
 def test_an_invite_stands_alone_on_standard_output(operate, running):
-    [line] = operate("invite", "--uses", 2).out.splitlines()
+    ran = operate("invite", "--uses", 2)
+    [line] = ran.out.splitlines()
     assert Invite.parse(line).address == running.address
+    assert "own machine" in ran.err
 
 
 def test_a_member_is_listed_until_it_is_revoked(operate, member):
@@ -84,7 +86,7 @@ def test_the_log_is_json_and_holds_no_secret(operate, running, member, state):
 
 
 def test_health_and_status(operate, running):
-    assert operate("health", "--listen", running.address).code == 0
+    assert operate("health").code == operate("health", "--listen", running.address).code == 0
     [replica] = json.loads(operate("status", "--json").out)["replicas"]
     assert (replica["addresses"], replica["up"]) == ([running.address], True)
     assert running.address in operate("status").out
@@ -107,16 +109,29 @@ def test_health_and_status(operate, running):
         (("restore", "/nowhere/at/all"), "Cannot read"),
         (("run", "--listen", "7451"), "not an address"),
         (("run", "--listen", "127.0.0.1:0", "--public", "https://example.org"), "not an address"),
+        (("run", "--listen", "127.0.0.1:0", "--public", "0.0.0.0:7451"), "No node can call"),
+        (("reinvite", "nobody"), "no member"),
         (("run", "--limit", "Share"), "not a limit"),
         (("run", "--limit", "Shares=1"), "'Share'"),
-        (("run", "--store", "postgres://me:hunter2@localhost"), "not an address"),
     ],
 )
 def test_bad_input_is_one_line(operate, arguments, cause):
     ran = operate(*arguments)
     assert (ran.code, ran.out, ran.err.count("\n")) == (1, "", 1)
     assert cause in ran.err
+
+
+def test_a_store_that_is_not_redis_is_refused_without_its_password(habitude, tmp_path):
+    ran = habitude("server", "run", "--data", tmp_path, "--store", "postgres://me:hunter2@localhost")
+    assert "not an address" in ran.err
     assert "hunter2" not in ran.err
+
+
+def test_a_folder_keeps_its_store_while_its_server_runs(operate, member, redis_url, tmp_path):
+    operate("backup", tmp_path / "copy")
+    assert "Stop its server first" in operate("restore", tmp_path / "copy", "--store", redis_url).err
+    assert json.loads(operate("status", "--json").out)["replicas"]
+    operate("revoke", member)
 
 
 def test_the_data_is_private(running):

@@ -4,7 +4,7 @@ import asyncio
 import json
 import socket
 import threading
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from dataclasses import replace
 from datetime import timedelta
 
@@ -20,13 +20,7 @@ from habitude_server.data import open_store
 from habitude_server.invites import make_invite
 from habitude_server.running import serving
 from tests.browsing import in_background
-from tests.servers import closed_port, replica
-
-
-@asynccontextmanager
-async def federation(folder):
-    async with open_store(folder, create=True) as store, serving(store, "127.0.0.1:0") as address:
-        yield folder, address
+from tests.servers import closed_port, federation, replica
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +77,7 @@ def web_server():
 def test_a_wrong_spent_or_expired_invite(fails, invite, node):
     spent = invite()
     node.join(str(spent))
-    assert "Run `leave` first" in fails("join", invite())
+    assert "Run `leave` first" in fails("join", replace(invite(), fingerprint="a" * 52))
     node.leave()
     assert "used up" in fails("join", spent)
     assert "expired" in fails("join", invite("--days", 0))
@@ -122,10 +116,27 @@ def test_a_member_whose_server_is_down_another_or_done_with_it(
 
 def test_leaving_drops_all_that_was_owed_to_the_federation(invite, node, state):
     owed = {"shared": {"at": 0}, "withdrawal_due": True, "taught_by": {"teachers": ["a"], "after": 0}}
+    owed |= {"standing": {"as": "a", "to": {"learn": True}}, "contributing": "a", "common_version": 2}
     node.join(str(invite()))
     state.journal.set(**owed)
     node.leave()
-    assert [state.journal.setting(name) for name in owed] == [None] * 3
+    assert [state.journal.setting(name) for name in owed] == [None] * len(owed)
+
+
+def test_a_member_follows_its_server_to_a_new_address_and_to_no_other_server(
+    fails, habitude, invite, ours, theirs, node, state
+):
+    node.join(str(invite()))
+    membership = read_membership(state.folder)
+    with closed_port() as old:
+        for notice in (f" {ours[1]}\n", invite("--days", 0)):
+            write_membership(state.folder, replace(membership, address=old))
+            assert "whether it has moved" in fails("teachers")
+            assert "is not the one in the invite" in fails("join", theirs[1])
+            assert "does not answer" in fails("join", old)
+            assert "not an address" in fails("join", "example.org")
+            assert "still member" in habitude("join", notice, "--state", state.folder).out
+            assert read_membership(state.folder) == membership
 
 
 def test_an_invite_survives_mail_and_chat():

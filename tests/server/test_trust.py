@@ -48,7 +48,7 @@ async def test_a_ban_holds_across_replicas_and_outlasts_a_withdrawal(replicas):
 async def test_a_teacher_that_is_not_shared_again_expires(server, monkeypatch):
     long_ago = time.time() - 366 * 24 * 3600
     with monkeypatch.context() as patched:
-        patched.setattr(teachers, "_now_but_after", lambda _: long_ago)
+        patched.setattr(teachers, "now_but_after", lambda _: long_ago)
         stale, renewed = await server.teaching(), await server.teaching()
     await renewed.Share(teacher=teacher())
     await change_policy(server.store, "tester", stale_days=0)

@@ -24,14 +24,20 @@ Thing = Annotated[str | None, typer.Option("--thing", metavar="ID", help="Only t
 @on_node
 def join(
     state: OpenState,
-    invite: Annotated[str, typer.Argument(help="From the federation's operator.")],
+    invite: Annotated[
+        str, typer.Argument(help="From the federation's operator; or, for a member, a new HOST:PORT.")
+    ],
     as_json: Json = False,
 ) -> None:
-    """Join a federation. This sends nothing about the home."""
+    """Join a federation, or follow its server to a new address. This sends nothing about the home."""
     report(
         joining.join(state, invite),
         as_json,
-        lambda joined: say(f"Joined {joined.server} as member {joined.member}. Next: `habitude learn`."),
+        lambda joined: say(
+            f"This node is still member {joined.member}, and now calls {joined.server}."
+            if joined.moved
+            else f"Joined {joined.server} as member {joined.member}. Next: `habitude learn`."
+        ),
     )
 
 

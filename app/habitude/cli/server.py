@@ -12,20 +12,21 @@ from habitude.cli.options import Json, report
 from habitude.cli.server_options import Data, StoreUrl, moment, with_store
 from habitude.terminal import progress_bars, say, table
 from habitude_base.errors import HabitudeError, counted, quoted
-lazy from habitude_server import audit, backups, logins, logs, overview, probing, restoring, running
+lazy from habitude_server import audit, backups, logins, logs, overview, probing, rekeying, restoring, running
 
 commands = typer.Typer(help="Operate a federation.", no_args_is_help=True)
 commands.add_typer(server_members.commands)
 commands.add_typer(server_teachers.commands)
 
-Listen = Annotated[str, typer.Option(metavar="HOST:PORT", help="0.0.0.0 lets other machines in.")]
 BackupFile = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
 
 
 @commands.command()
 def run(
     data: Data,
-    listen: Listen = "127.0.0.1:7451",
+    listen: Annotated[
+        str, typer.Option(metavar="HOST:PORT", help="0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1:7451",
     public: Annotated[
         str | None,
         typer.Option(
@@ -65,8 +66,13 @@ def status(data: Data, as_json: Json = False) -> None:
 
 
 @commands.command()
-def health(data: Data, listen: Listen = "127.0.0.1:7451") -> None:
-    """Ask the server at an address whether it can serve. For a container's health check."""
+def health(
+    data: Data,
+    listen: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="By default, the one on this machine.")
+    ] = None,
+) -> None:
+    """Ask the server whether it can serve. For a container's health check."""
     with_store(data, lambda store: probing.probe(store, listen))
     say("Serving.")
 
@@ -113,6 +119,19 @@ def restore(data: Data, file: BackupFile, store: StoreUrl = None, as_json: Json 
         done = asyncio.run(restoring.restore(data, store, file, audit.command_line(), progress))
     held = f"{counted(done.members, 'member')} and {counted(done.teachers, 'teacher')}"
     report(done, as_json, lambda _: say(f"The store has {held}. Earlier invites are void."))
+
+
+@commands.command()
+def rekey(data: Data, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+    """Replace a key that is lost or exposed. Every member then needs an invite from `server reinvite`."""
+    if not yes:
+        typer.confirm("No member can call until it has a new invite. Replace the key?", abort=True, err=True)
+    with progress_bars() as progress:
+        count = with_store(data, lambda store: rekeying.rekey(store, audit.command_line(), progress))
+    say(
+        "The federation has a new key. All invites and tokens are void.",
+        f"Next: `habitude server reinvite` for its {counted(count, 'member')}, and a new backup.",
+    )
 
 
 def _limit(text: str) -> tuple[str, int]:

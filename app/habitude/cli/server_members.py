@@ -1,5 +1,6 @@
 """The operator's commands for who belongs."""
 
+import sys
 from datetime import timedelta
 from math import isnan
 from typing import Annotated
@@ -14,12 +15,14 @@ lazy from habitude_server import audit, invites, members
 
 commands = typer.Typer()
 
+Days = Annotated[float, typer.Option(min=0, max=3650, metavar="N", help="How long it lasts.")]
+
 
 @commands.command()
 def invite(
     data: Data,
     uses: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many nodes it admits.")] = 1,
-    days: Annotated[float, typer.Option(min=0, max=3650, metavar="N", help="How long it lasts.")] = 7,
+    days: Days = 7,
     label: Annotated[
         list[str] | None, typer.Option(metavar="TEXT", help="Whom it is for. Repeat it for an invite each.")
     ] = None,
@@ -27,14 +30,26 @@ def invite(
     as_json: Json = False,
 ) -> None:
     """Print an invite, or several, each followed by its label. Whoever has one can join."""
-    if isnan(days):
-        raise HabitudeError("--days takes a number.")
-    labels, by = invites.numbered(label or [], count), audit.command_line()
-    report(
-        with_store(data, lambda store: invites.make_invites(store, labels, uses, timedelta(days), by)),
-        as_json,
-        lambda made: say(*made) if made[1:] else say(made[0].invite),
-    )
+    labels, life, by = invites.numbered(label or [], count), _life(days), audit.command_line()
+    made = with_store(data, lambda store: invites.make_invites(store, labels, uses, life, by))
+    report(made, as_json, lambda _: say(*made) if made[1:] else say(made[0].invite))
+    _warn_of_loopback(made)
+
+
+@commands.command()
+def reinvite(
+    data: Data,
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[MEMBER]...", help="By default, all who are locked out.")
+    ] = None,
+    days: Days = 30,
+    as_json: Json = False,
+) -> None:
+    """Print invites that let members back in as themselves, each followed by whose it is."""
+    life, by = _life(days), audit.command_line()
+    made = with_store(data, lambda store: members.reinvite(store, ids or [], life, by))
+    report(made, as_json, lambda _: say(*made) if made else say("Nobody is locked out."))
+    _warn_of_loopback(made)
 
 
 @commands.command("invites")
@@ -71,7 +86,7 @@ def members_(data: Data, find: Find = "", as_json: Json = False) -> None:
                 (
                     each.id,
                     moment(each.joined),
-                    moment(each.last_contact),
+                    "locked out" if each.locked_out else moment(each.last_contact),
                     each.version,
                     "banned" if each.banned else "yes" if each.teaches else "no",
                     each.label,
@@ -87,3 +102,14 @@ def revoke(data: Data, member: MemberId) -> None:
     """Expel a member, and delete its teacher and its outcomes."""
     with_store(data, lambda store: members.revoke(store, member, audit.command_line()))
     say(f"Revoked {member}.")
+
+
+def _life(days: float) -> timedelta:
+    if isnan(days):
+        raise HabitudeError("--days takes a number.")
+    return timedelta(days)
+
+
+def _warn_of_loopback(made: list[invites.Made]) -> None:
+    if made and (notice := made[0].warning):
+        print(notice, file=sys.stderr)

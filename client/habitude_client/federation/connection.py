@@ -1,8 +1,6 @@
 """Calls to a federation's server over TLS, with every failure as one line."""
 
 import random
-import socket
-import ssl
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -10,9 +8,9 @@ from typing import Any, cast
 
 import grpc
 
-from habitude_base.errors import HabitudeError
+from habitude_client.federation.failures import explained
 from habitude_client.state.membership import Membership
-from habitude_protos.invite import Invite, addresses_in, fingerprint, host_and_port
+from habitude_protos.invite import addresses_in
 from habitude_protos.protocol import (
     AGENT,
     LARGEST_MESSAGE,
@@ -22,17 +20,17 @@ from habitude_protos.protocol import (
     release,
 )
 from habitude_protos.v1.federation_pb2_grpc import FederationServiceStub
+from habitude_protos.v1.rounds_pb2 import GetRoundRequest
 from habitude_protos.v1.rounds_pb2_grpc import RoundsServiceStub
 
 DEADLINE = 120
 """Seconds for one call: a model may have to cross a slow link."""
 
-_CONNECT_SECONDS = 10
-_LONGEST_DETAILS = 300
+CONNECT_SECONDS = 10
 _OPTIONS = (
     ("grpc.ssl_target_name_override", SERVER_NAME),
     ("grpc.max_receive_message_length", LARGEST_MESSAGE),
-    ("grpc.min_reconnect_backoff_ms", 1000 * _CONNECT_SECONDS),
+    ("grpc.min_reconnect_backoff_ms", 1000 * CONNECT_SECONDS),
     # A shared connection would remember a failure, and refuse to try again for a while.
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.enable_http_proxy", 0),
@@ -45,55 +43,6 @@ _OPTIONS = (
 _PASSING = frozenset(
     {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED}
 )
-_EXPLAINED = frozenset(
-    {
-        grpc.StatusCode.UNAUTHENTICATED,
-        grpc.StatusCode.PERMISSION_DENIED,
-        grpc.StatusCode.NOT_FOUND,
-        grpc.StatusCode.RESOURCE_EXHAUSTED,
-        grpc.StatusCode.FAILED_PRECONDITION,
-        grpc.StatusCode.INVALID_ARGUMENT,
-    }
-)
-
-
-class Refused(HabitudeError):
-    """The server was reached, and said no."""
-
-    def __init__(self, address: str, code: grpc.StatusCode, details: str) -> None:
-        super().__init__(f"The server at {address} refused: {_tidy(details)}")
-        self.code = code
-
-
-def authority_of(invite: Invite) -> str:
-    """The certificate that an invite names, from the first of its addresses that shows it."""
-    failure = _unreachable(invite.address)
-    for address in addresses_in(invite.address):
-        try:
-            chain = _chain_at(address)
-        except ssl.SSLEOFError:
-            continue
-        except ssl.SSLError:
-            chain = []
-        except OSError, UnicodeError:
-            continue
-        for certificate in chain:
-            if fingerprint(certificate) == invite.fingerprint:
-                return ssl.DER_cert_to_PEM_cert(certificate)
-        failure = _another_server(address)
-    raise failure
-
-
-def _chain_at(address: str) -> list[bytes]:
-    """Nothing is sent but a handshake."""
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    context.set_alpn_protocols(["h2"])
-    with (
-        socket.create_connection(host_and_port(address), _CONNECT_SECONDS) as plain,
-        context.wrap_socket(plain, server_hostname=SERVER_NAME) as secure,
-    ):
-        return secure.get_unverified_chain()
 
 
 class _Replicas:
@@ -149,7 +98,7 @@ def _channel(address: str, authority: str, token: str | None) -> Iterator[grpc.C
         with closing(_Replicas(addresses, credentials)) as replicas:
             yield cast(grpc.Channel, replicas)
     except grpc.RpcError as error:
-        raise _explained(address, error.code(), error.details() or "") from error
+        raise explained(address, error.code(), error.details() or "") from error
 
 
 @contextmanager
@@ -168,28 +117,7 @@ def connect_for_rounds(membership: Membership) -> Iterator[RoundsServiceStub]:
         yield RoundsServiceStub(channel)
 
 
-def _explained(address: str, code: grpc.StatusCode, details: str) -> HabitudeError:
-    if code in _EXPLAINED:
-        return Refused(address, code, details)
-    if code is grpc.StatusCode.UNIMPLEMENTED:
-        return HabitudeError(f"The server at {address} runs another release of habitude.")
-    if code is grpc.StatusCode.INTERNAL or details == STORAGE_FAILING:
-        return HabitudeError(f"The server at {address} cannot serve: {_tidy(details)} Try again later.")
-    if "certificate has expired" in details:
-        return HabitudeError(f"The certificate of the server at {address} has expired. Check both clocks.")
-    return _another_server(address) if "CERTIFICATE_VERIFY_FAILED" in details else _unreachable(address)
-
-
-def _tidy(details: str) -> str:
-    return " ".join(details.split())[:_LONGEST_DETAILS]
-
-
-def _unreachable(address: str) -> HabitudeError:
-    return HabitudeError(f"The server at {address} does not answer. Check that it is running, and try again.")
-
-
-def _another_server(address: str) -> HabitudeError:
-    return HabitudeError(
-        f"The server at {address} is not the one in the invite: its certificate differs. "
-        "Nothing was sent to it."
-    )
+def check_reachable(membership: Membership) -> None:
+    """That the server is there, is the pinned one, and knows this member. It says nothing of the home."""
+    with connect_for_rounds(membership) as server:
+        server.GetRound(GetRoundRequest(), timeout=DEADLINE)

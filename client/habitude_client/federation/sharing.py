@@ -10,8 +10,9 @@ from habitude_base.errors import HabitudeError
 from habitude_base.files import read_limited, write_private
 from habitude_base.progress import Progress, unwatched
 from habitude_client.deciding.floorplan import Floorplan
-from habitude_client.federation.connection import DEADLINE, Refused, connect_as, connect_for_rounds
+from habitude_client.federation.connection import DEADLINE, check_reachable, connect_as
 from habitude_client.federation.describing import describe, public_part
+from habitude_client.federation.failures import Refused
 from habitude_client.federation.joining import membership_of
 from habitude_client.habits.lending import in_words, lendable
 from habitude_client.home.model import Home
@@ -24,7 +25,6 @@ from habitude_protos.descriptor import bucket_in_words
 from habitude_protos.protocol import LARGEST_MESSAGE
 from habitude_protos.teacher import Skill, Teacher
 from habitude_protos.v1 import federation_pb2 as wire
-from habitude_protos.v1.rounds_pb2 import GetCommonModelRequest
 from habitude_protos.vocabulary import Kind, RoomType
 lazy from habitude_client.training.graduating import graduate
 
@@ -92,9 +92,8 @@ def share(
     """Make a teacher and, if the resident agrees to its preview, write it to a file or else send it."""
     membership = None if to else membership_of(state)
     if membership:
-        # A server that is down should be reported before the work. This call says nothing of the home.
-        with connect_for_rounds(membership) as server:
-            server.GetCommonModel(GetCommonModelRequest(), timeout=DEADLINE)
+        # A server that is down should be reported before the work.
+        check_reachable(membership)
     with unless_erased(state) as check:
         teacher = make_teacher(state, progress)
         shown = preview(state, teacher)

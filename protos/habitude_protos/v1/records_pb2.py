@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from habitude_protos.v1 import federation_pb2 as habitude__protos_dot_v1_dot_federation__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n habitude_protos/v1/records.proto\x12\x12habitude_protos.v1\x1a#habitude_protos/v1/federation.proto\"N\n\x0cInviteRecord\x12\x0c\n\x04uses\x18\x01 \x01(\r\x12\x0f\n\x07\x65xpires\x18\x02 \x01(\x03\x12\r\n\x05label\x18\x03 \x01(\t\x12\x10\n\x08\x61\x64mitted\x18\x04 \x01(\r\"A\n\x0cMemberRecord\x12\x12\n\ntoken_hash\x18\x01 \x01(\x0c\x12\x0e\n\x06joined\x18\x02 \x01(\x03\x12\r\n\x05label\x18\x03 \x01(\t\".\n\rContactRecord\x12\x0c\n\x04seen\x18\x01 \x01(\x03\x12\x0f\n\x07release\x18\x02 \x01(\t\"w\n\rListingRecord\x12,\n\x04home\x18\x01 \x01(\x0b\x32\x1e.habitude_protos.v1.Descriptor\x12(\n\x05skill\x18\x02 \x01(\x0b\x32\x19.habitude_protos.v1.Skill\x12\x0e\n\x06shared\x18\x03 \x01(\x01\"0\n\x0eStandingRecord\x12\x0e\n\x06helped\x18\x01 \x01(\r\x12\x0e\n\x06harmed\x18\x02 \x01(\r\"N\n\x0cPolicyRecord\x12\x13\n\x0bleast_skill\x18\x01 \x01(\r\x12\x15\n\rleast_actions\x18\x02 \x01(\r\x12\x12\n\nstale_days\x18\x03 \x01(\r\"E\n\x0b\x41uditRecord\x12\n\n\x02\x61t\x18\x01 \x01(\x03\x12\n\n\x02\x62y\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\"\x8a\x01\n\rReplicaRecord\x12\x11\n\taddresses\x18\x01 \x03(\t\x12\x0f\n\x07release\x18\x02 \x01(\t\x12\x0f\n\x07started\x18\x03 \x01(\x01\x12\x0c\n\x04seen\x18\x04 \x01(\x01\x12\x10\n\x08teachers\x18\x05 \x01(\r\x12\x16\n\x0e\x63\x61lls_a_second\x18\x06 \x01(\x01\x12\x0c\n\x04\x62usy\x18\x07 \x01(\x01\"\xe8\x01\n\x0e\x41\x63tivityRecord\x12>\n\x06\x63ounts\x18\x01 \x03(\x0b\x32..habitude_protos.v1.ActivityRecord.CountsEntry\x12:\n\x04gaps\x18\x02 \x03(\x0b\x32,.habitude_protos.v1.ActivityRecord.GapsEntry\x1a-\n\x0b\x43ountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a+\n\tGapsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n habitude_protos/v1/records.proto\x12\x12habitude_protos.v1\x1a#habitude_protos/v1/federation.proto\"^\n\x0cInviteRecord\x12\x0c\n\x04uses\x18\x01 \x01(\r\x12\x0f\n\x07\x65xpires\x18\x02 \x01(\x03\x12\r\n\x05label\x18\x03 \x01(\t\x12\x10\n\x08\x61\x64mitted\x18\x04 \x01(\r\x12\x0e\n\x06member\x18\x05 \x01(\t\"A\n\x0cMemberRecord\x12\x12\n\ntoken_hash\x18\x01 \x01(\x0c\x12\x0e\n\x06joined\x18\x02 \x01(\x03\x12\r\n\x05label\x18\x03 \x01(\t\".\n\rContactRecord\x12\x0c\n\x04seen\x18\x01 \x01(\x03\x12\x0f\n\x07release\x18\x02 \x01(\t\"w\n\rListingRecord\x12,\n\x04home\x18\x01 \x01(\x0b\x32\x1e.habitude_protos.v1.Descriptor\x12(\n\x05skill\x18\x02 \x01(\x0b\x32\x19.habitude_protos.v1.Skill\x12\x0e\n\x06shared\x18\x03 \x01(\x01\"0\n\x0eStandingRecord\x12\x0e\n\x06helped\x18\x01 \x01(\r\x12\x0e\n\x06harmed\x18\x02 \x01(\r\"N\n\x0cPolicyRecord\x12\x13\n\x0bleast_skill\x18\x01 \x01(\r\x12\x15\n\rleast_actions\x18\x02 \x01(\r\x12\x12\n\nstale_days\x18\x03 \x01(\r\"E\n\x0b\x41uditRecord\x12\n\n\x02\x61t\x18\x01 \x01(\x03\x12\n\n\x02\x62y\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\"\x8a\x01\n\rReplicaRecord\x12\x11\n\taddresses\x18\x01 \x03(\t\x12\x0f\n\x07release\x18\x02 \x01(\t\x12\x0f\n\x07started\x18\x03 \x01(\x01\x12\x0c\n\x04seen\x18\x04 \x01(\x01\x12\x10\n\x08teachers\x18\x05 \x01(\r\x12\x16\n\x0e\x63\x61lls_a_second\x18\x06 \x01(\x01\x12\x0c\n\x04\x62usy\x18\x07 \x01(\x01\"\xe8\x01\n\x0e\x41\x63tivityRecord\x12>\n\x06\x63ounts\x18\x01 \x03(\x0b\x32..habitude_protos.v1.ActivityRecord.CountsEntry\x12:\n\x04gaps\x18\x02 \x03(\x0b\x32,.habitude_protos.v1.ActivityRecord.GapsEntry\x1a-\n\x0b\x43ountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a+\n\tGapsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,25 +37,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACTIVITYRECORD_GAPSENTRY']._loaded_options = None
   _globals['_ACTIVITYRECORD_GAPSENTRY']._serialized_options = b'8\001'
   _globals['_INVITERECORD']._serialized_start=93
-  _globals['_INVITERECORD']._serialized_end=171
-  _globals['_MEMBERRECORD']._serialized_start=173
-  _globals['_MEMBERRECORD']._serialized_end=238
-  _globals['_CONTACTRECORD']._serialized_start=240
-  _globals['_CONTACTRECORD']._serialized_end=286
-  _globals['_LISTINGRECORD']._serialized_start=288
-  _globals['_LISTINGRECORD']._serialized_end=407
-  _globals['_STANDINGRECORD']._serialized_start=409
-  _globals['_STANDINGRECORD']._serialized_end=457
-  _globals['_POLICYRECORD']._serialized_start=459
-  _globals['_POLICYRECORD']._serialized_end=537
-  _globals['_AUDITRECORD']._serialized_start=539
-  _globals['_AUDITRECORD']._serialized_end=608
-  _globals['_REPLICARECORD']._serialized_start=611
-  _globals['_REPLICARECORD']._serialized_end=749
-  _globals['_ACTIVITYRECORD']._serialized_start=752
-  _globals['_ACTIVITYRECORD']._serialized_end=984
-  _globals['_ACTIVITYRECORD_COUNTSENTRY']._serialized_start=894
-  _globals['_ACTIVITYRECORD_COUNTSENTRY']._serialized_end=939
-  _globals['_ACTIVITYRECORD_GAPSENTRY']._serialized_start=941
-  _globals['_ACTIVITYRECORD_GAPSENTRY']._serialized_end=984
+  _globals['_INVITERECORD']._serialized_end=187
+  _globals['_MEMBERRECORD']._serialized_start=189
+  _globals['_MEMBERRECORD']._serialized_end=254
+  _globals['_CONTACTRECORD']._serialized_start=256
+  _globals['_CONTACTRECORD']._serialized_end=302
+  _globals['_LISTINGRECORD']._serialized_start=304
+  _globals['_LISTINGRECORD']._serialized_end=423
+  _globals['_STANDINGRECORD']._serialized_start=425
+  _globals['_STANDINGRECORD']._serialized_end=473
+  _globals['_POLICYRECORD']._serialized_start=475
+  _globals['_POLICYRECORD']._serialized_end=553
+  _globals['_AUDITRECORD']._serialized_start=555
+  _globals['_AUDITRECORD']._serialized_end=624
+  _globals['_REPLICARECORD']._serialized_start=627
+  _globals['_REPLICARECORD']._serialized_end=765
+  _globals['_ACTIVITYRECORD']._serialized_start=768
+  _globals['_ACTIVITYRECORD']._serialized_end=1000
+  _globals['_ACTIVITYRECORD_COUNTSENTRY']._serialized_start=910
+  _globals['_ACTIVITYRECORD_COUNTSENTRY']._serialized_end=955
+  _globals['_ACTIVITYRECORD_GAPSENTRY']._serialized_start=957
+  _globals['_ACTIVITYRECORD_GAPSENTRY']._serialized_end=1000
 # @@protoc_insertion_point(module_scope)

@@ -29,6 +29,7 @@ class InviteRecord(_message.Message):
     EXPIRES_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     ADMITTED_FIELD_NUMBER: _builtins.int
+    MEMBER_FIELD_NUMBER: _builtins.int
     uses: _builtins.int
     """How many more nodes it admits."""
     expires: _builtins.int
@@ -37,6 +38,8 @@ class InviteRecord(_message.Message):
     """The operator's note of whom it is for."""
     admitted: _builtins.int
     """How many it has admitted."""
+    member: _builtins.str
+    """The id of the member that it lets back in. Empty if it admits new ones."""
     def __init__(
         self,
         *,
@@ -44,10 +47,11 @@ class InviteRecord(_message.Message):
         expires: _builtins.int = ...,
         label: _builtins.str = ...,
         admitted: _builtins.int = ...,
+        member: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["admitted", b"admitted", "expires", b"expires", "label", b"label", "uses", b"uses"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["admitted", b"admitted", "expires", b"expires", "label", b"label", "member", b"member", "uses", b"uses"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -63,7 +67,7 @@ class MemberRecord(_message.Message):
     JOINED_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     token_hash: _builtins.bytes
-    """SHA-256 of its token."""
+    """SHA-256 of its token. Empty from a change of the federation's key until the member returns."""
     joined: _builtins.int
     """When it joined."""
     label: _builtins.str

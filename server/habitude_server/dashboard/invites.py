@@ -37,7 +37,8 @@ async def show(request: Request, store: OpenStore, find: Typed = "") -> Response
 async def make(store: OpenStore, order: Order) -> dict[str, str]:
     labels = invites.numbered([line for line in order.labels.splitlines() if line.strip()], order.count)
     made = await invites.make_invites(store, labels, order.uses, timedelta(order.days), audit.DASHBOARD)
-    return {"invites": "\n".join(map(str, made)), "message": "Copy them now. They are not shown again."}
+    message = f"Copy them now. They are not shown again. {made[0].warning}".rstrip()
+    return {"invites": "\n".join(map(str, made)), "message": message}
 
 
 @router.delete("/invites/{invite}", status_code=204)

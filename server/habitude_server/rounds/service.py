@@ -46,11 +46,12 @@ class RoundsService(RoundsServiceServicer):
         check_versions(request.versions, "This node")
         seen = request.seen
         turn = await self.post.await_turn(member, seen)
-        return wire.AwaitTaskResponse(
-            turn=turn,
-            task=await self.post.task_for(member, turn) if turn != seen else None,
-            ended=(await record_of(self.store, seen.round)).stage if turn.round != seen.round else None,
+        reply = wire.AwaitTaskResponse(
+            turn=turn, task=await self.post.task_for(member, turn) if turn != seen else None
         )
+        if turn.round != seen.round:
+            reply.ended = (await record_of(self.store, seen.round)).stage
+        return reply
 
     @for_members
     async def AnswerTask(self, request: wire.AnswerTaskRequest, member: str) -> wire.AnswerTaskResponse:

@@ -67,3 +67,12 @@ async def records_of(
     """For each id, its value under each prefix, all at one moment."""
     values = await store.get_many([prefix + id for id in ids for prefix in prefixes])
     return dict(zip(ids, batched(values, len(prefixes), strict=True), strict=True))
+
+
+async def clear(store: Store, prefix: str) -> int:
+    """Delete every key with a prefix, and count them."""
+    count = 0
+    async for page in pages(store, prefix):
+        await store.commit({prefix + id: None for id in page})
+        count += len(page)
+    return count
