@@ -9,7 +9,6 @@ import os
 import pkgutil
 import sys
 from collections.abc import Callable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Concatenate, TextIO
 
@@ -17,9 +16,6 @@ from habitude_base.errors import HabitudeError
 from habitude_base.plain import plain
 from habitude_client.state.folder import State
 lazy from habitude_client.federation import joining, learning, outcomes, sharing
-lazy from habitude_client.home.history_table import HistoryFormat
-lazy from habitude_client.home.times import DateOrder
-lazy from habitude_client.state.transfer import import_history
 
 type Work[**P] = Callable[Concatenate[State, Parent, P], object]
 
@@ -75,11 +71,6 @@ def report_outcomes(state: State, parent: Parent) -> object:
 
 def withdraw(state: State, parent: Parent) -> bool:
     return sharing.withdraw(state)
-
-
-def import_files(state: State, parent: Parent, paths: list[str], dates: str | None = None) -> object:
-    format = HistoryFormat(dates=DateOrder(dates) if dates else None)
-    return import_history(state, map(Path, paths), format, datetime.now(UTC), parent.progress)
 
 
 def catch_up(state: State, parent: Parent) -> None:

@@ -166,16 +166,7 @@ def _allowed(kept: shelf.Kept) -> str:
 
 
 def _show_checked(checked: checking.Checked) -> None:
-    say(
-        f"{checked.name}: {counted(checked.tasks, 'task')} and {counted(checked.devices, 'device')}.",
-        f"Form: {checked.form}, with {checked.states:,} states, a {checked.filter} filter, "
-        f"and plans for {counted(checked.worlds, 'world')}.",
-    )
-    for each in checked.plans:
-        say("", f"{each.task} (line {each.line}) wants {'; '.join(each.effects)}.")
-        say(*(f"  {number}. {action}" for number, action in enumerate(each.plan, 1)))
-    for warning in checked.warnings:
-        say("", f"Note: {warning}")
+    say(*checking.in_words(checked))
 
 
 def _show_rows(rows: list[listing.Row]) -> None:

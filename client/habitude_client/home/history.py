@@ -65,7 +65,9 @@ class HistoryReader:
         """By another of a thing's names, or as one of its levels."""
         name, aspect = split_level(_text(cell))
         thing = self._home.find(name)
-        return thing and (level_id(thing.id, aspect) if aspect else thing.id)
+        if thing is None:
+            return None
+        return level_id(thing.id, aspect) if aspect else thing.id
 
     def _count_unknown(self, thing: str) -> None:
         has_room = len(self.unknown_things) < MOST_THINGS or thing in self.unknown_things

@@ -106,7 +106,7 @@ class Home:
         return found[0] if len(found) == 1 else None
 
     def why_not_found(self, typed: str, others: Iterable[str] = ()) -> str:
-        if len(alike := self._by_spelling.get(folded(typed.strip()), ())) > 1:
+        if len(alike := self._by_spelling.get(folded(typed.strip()), [])) > 1:
             return f"{quoted(typed)} could be {alike[0].id} or {alike[1].id}. Use its id"
         return unknown(
             "thing", typed, [*others, *self.by_id, *filter(None, (each.name for each in self.things))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from habitude_base.errors import quoted
+from habitude_base.errors import counted, quoted
 from habitude_client.acting.guard import why_guarded
 from habitude_client.home.model import Home
 from habitude_client.routines.blips import USUAL_BURST
@@ -59,6 +59,20 @@ def check(model: Model, home: Home) -> Checked:
         ],
         [*_hidden(model), *_hurried(model), *_stuck(model), *_guarded(model, home)],
     )
+
+
+def in_words(checked: Checked) -> list[str]:
+    lines = [
+        f"{checked.name}: {counted(checked.tasks, 'task')} and {counted(checked.devices, 'device')}.",
+        f"Form: {checked.form}, with {checked.states:,} states, a {checked.filter} filter, "
+        f"and plans for {counted(checked.worlds, 'world')}.",
+    ]
+    for each in checked.plans:
+        lines += "", f"{each.task} (line {each.line}) wants {'; '.join(each.effects)}."
+        lines += (f"  {number}. {action}" for number, action in enumerate(each.plan, 1))
+    for warning in checked.warnings:
+        lines += "", f"Note: {warning}"
+    return lines
 
 
 def _longest_plan(tables: tuple[PlanTable, ...]) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Self
 
-from habitude_base.errors import HabitudeError, unknown
+from habitude_base.errors import HabitudeError, quoted, unknown
 from habitude_client.acting.consent import Consent, consent_of, give_consent
 from habitude_client.home.model import Home
 from habitude_client.home.typed import folded
@@ -39,6 +39,19 @@ class Files:
             return cls(source, Source.read(path.parent / PureWindowsPath(named.text).as_posix()))
         except HabitudeError as error:
             raise HabitudeError(f"{named.place}: {error}") from error
+
+    @classmethod
+    def typed(cls, name: str, routine: str, pddl: str, home: Home) -> Self:
+        """From texts that are in no file. `pddl` may be empty, unless the routine names some."""
+        source = Source.typed(name, routine)
+        named = read_routine(source, home).pddl
+        if pddl.strip():
+            return cls(
+                source, Source.typed(PureWindowsPath(named.text).name if named else "actions.pddl", pddl)
+            )
+        if named:
+            raise named.place.mistake(f"the text of {quoted(named.text)} must be given with the routine")
+        return cls(source)
 
     def compile(self, home: Home) -> Model:
         return compile_routine(read_routine(self.routine, home), self.pddl, home)
@@ -113,10 +126,13 @@ def files_of(state: State, name: str) -> Files:
     return Files(*(Source(*each) for each in stored["files"]))
 
 
-def add(state: State, files: Files, model: Model) -> Kept:
-    """It replaces one of the same name. Consent was given to what that one did, so a change takes it back."""
-    id, index = id_for(model.routine.name), _index(state)
-    if id not in index and len(index) == MOST_ROUTINES:
+def add(state: State, files: Files, model: Model, renames: str | None = None) -> Kept:
+    """It replaces one of the same name. Consent was given to what that one did, so a change takes it back.
+
+    `renames` is the id that it had before it was edited.
+    """
+    id = id_for(model.routine.name)
+    if len(_index(state).keys() - {id, renames}) >= MOST_ROUTINES:
         raise HabitudeError(f"A home can have {MOST_ROUTINES} routines. Remove one first.")
     sources = [(Path(each.name).name, each.text) for each in (files.routine, files.pddl) if each]
     digest = hashlib.sha256(repr([text for _, text in sources]).encode()).hexdigest()[:16]
@@ -125,6 +141,8 @@ def add(state: State, files: Files, model: Model) -> Kept:
     _change(
         state, id, {"name": model.routine.name, "digest": digest}, {"version": _VERSION, "files": sources}
     )
+    if renames and renames != id:
+        remove(state, renames)
     return find(state, id)
 
 

@@ -6,7 +6,7 @@ from typing import Self
 
 from habitude_base.errors import HabitudeError
 from habitude_base.files import MIB
-from habitude_client.home.typed import read_typed
+from habitude_client.home.typed import as_typed, read_typed
 
 LARGEST_FILE = MIB
 DEEPEST = 40
@@ -20,6 +20,10 @@ class Source:
     @classmethod
     def read(cls, path: Path) -> Self:
         return cls(str(path), read_typed(path, LARGEST_FILE))
+
+    @classmethod
+    def typed(cls, name: str, text: str) -> Self:
+        return cls(name, as_typed(text, name))
 
 
 @dataclass(frozen=True, slots=True)

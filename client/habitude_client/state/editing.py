@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from habitude_base.errors import HabitudeError, quoted
-from habitude_client.home.aspects import Aspect, level_id
+from habitude_client.home.aspects import Aspect, level_id, split_level
 from habitude_client.home.inference import infer_room_type
 from habitude_client.home.model import Thing
 from habitude_client.home.values import LONGEST_VALUE
@@ -59,6 +59,13 @@ def differences(edited: Thing, original: Thing) -> dict[str, Any]:
 def edit_room(state: State, name: str, room_type: RoomType) -> None:
     home = state.whole_home
     state.change_home(replace(home, rooms=home.rooms | {home.room(name): room_type}))
+
+
+def departed(state: State) -> list[str]:
+    """The things that have left the home, and whose history is still there."""
+    query = "SELECT id FROM things WHERE EXISTS (SELECT 1 FROM events WHERE thing = number)"
+    journalled = {split_level(id)[0] for (id,) in state.journal.database.rows(query)}
+    return sorted(journalled - state.whole_home.by_id.keys())
 
 
 def carry_over(state: State, old: str, id: str) -> int:

@@ -41,6 +41,13 @@ class Said:
     message: str
 
 
+@dataclass(frozen=True)
+class Caution:
+    """Nothing has been done. Send the request again with `confirmed`."""
+
+    question: str
+
+
 class _Call(APIRoute):
     """Renders a result as `--json` does, and describes it by the endpoint's return annotation."""
 

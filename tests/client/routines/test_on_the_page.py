@@ -3,12 +3,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from habitude_client.acting.consent import Consent
 from habitude_client.home.events import Event
 from habitude_client.routines import shelf
 from habitude_client.service import clock
 from habitude_client.service.routines import Routines, follow_routines
 from habitude_client.state.folder import State
-from tests.client.routines.writing import HOME, files
+from tests.client.routines.writing import EXAMPLES, HOME, files
+from tests.client.service.threads import jobs_in_threads  # noqa: F401
 from tests.client.web.visiting import visiting
 from tests.hubs.programs import until
 
@@ -79,3 +81,51 @@ def test_a_routine_outlives_changes_elsewhere_and_stops_while_its_own_thing_is_g
     assert "unknown thing 'light.l0'" in until(lambda: told(visit)["problem"])
     state.change_home(HOME)
     until(lambda: told(visit)["belief"] and not told(visit)["problem"])
+
+
+@pytest.mark.usefixtures("jobs_in_threads")
+def test_a_routine_is_written_mended_tried_and_saved_on_the_page(state, visit, page):
+    visit.log_in(page, "/routines")
+    page.get_by_role("link", name="Write a routine").click()
+    editor = page.get_by_label("The routine, in YAML")
+    page.get_by_role("button", name="Check").click()
+    expect(page.get_by_text("Settle in (line 3) wants Living room light on.")).to_be_visible()
+    text = editor.input_value().replace("light.living_room", "Bedside lamp").replace("30 min", "2 min")
+    editor.fill(text.replace("takes", "taks", 1))
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("line 4: unknown key 'taks'")).to_be_visible()
+    editor.fill(text)
+    page.get_by_role("button", name="Simulate").click()
+    expect(page.get_by_role("row", name="if-then rules")).to_be_visible()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("group", name="The tasks of Reading")).to_contain_text("Sets Bedside lamp on")
+    page.get_by_role("link", name="Edit Reading").click()
+    expect(editor).to_have_value(text)
+    assert shelf.find(state, "reading").on == "watch"
+
+
+def test_only_a_routine_that_is_being_edited_is_replaced_unasked(state, visit):
+    def added(text, **more):
+        return visit.boss.post("/api/routines", json={"text": text, **more}).json()
+
+    before = ROUTINE.routine.text
+    changed = before.replace("light.l0", "light.l1")
+    shelf.allow(state, ID, Consent.ACT, Consent.ACT)
+    assert "Replace it?" in added(changed)["question"]
+    assert visit.boss.get(f"/api/routines/{ID}/text").json() == {"text": before, "pddl": ""}
+    assert [added(text, edits=ID)["on"] for text in (before, changed)] == ["act", "watch"]
+    added(changed.replace("<b>aloud</b>", "on"), edits=ID)
+    assert [each.id for each in shelf.kept(state)] == ["read-on"]
+
+
+def test_a_routine_is_not_added_without_the_actions_that_it_names(visit):
+    text, pddl = ((EXAMPLES / f"presentation.{ending}").read_text() for ending in ("yaml", "pddl"))
+    assert (
+        "'presentation.pddl' must be given"
+        in visit.boss.post("/api/routines", json={"text": text}).json()["message"]
+    )
+    assert visit.boss.post("/api/routines", json={"text": text, "pddl": pddl}).json()["id"] == "presentation"
+    assert visit.boss.get("/api/routines/presentation/text").json() == {"text": text, "pddl": pddl}
+    for path in ("", "/check", "/simulate"):
+        assert visit.guest.post(f"/api/routines{path}", json={"text": text}).status_code == 403
+    assert visit.guest.get("/api/routines/presentation/text").status_code == 403

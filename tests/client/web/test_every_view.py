@@ -68,5 +68,5 @@ def test_a_new_node_says_what_it_is_waiting_for(visit, page):
 def test_a_resident_has_no_view_of_history_consent_or_sharing(visit):
     opened = {name for name, path in paths_of(visit).items() if visit.guest.get(path).status_code == 200}
     assert opened >= {"now", "home", "learning", "room"}
-    assert opened.isdisjoint({"activity", "federation", "data", "people", "thing"})
+    assert opened.isdisjoint({"activity", "federation", "data", "people", "thing", "editor"})
     assert "/data" not in visit.guest.get("/").text

@@ -1,9 +1,11 @@
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from habitude_client.acting.guard import is_guarded
+from habitude_client.home.model import Thing
 from habitude_client.state.editing import edit_thing
 from habitude_client.state.scrubbing import UPLOADS
 from habitude_protos.vocabulary import Kind
@@ -36,6 +38,44 @@ def test_a_thing_is_renamed_moved_ignored_and_followed_again(state, visit, page)
     assert "light.desk" not in state.home.by_id
     again.click()
     expect(page.get_by_text("Nothing is ignored.")).to_be_visible()
+
+
+def test_a_new_name_does_not_confirm_a_kind_that_is_a_guess(state, visit, page):
+    state.change_home(
+        replace(state.home, things=(Thing("switch.lamp", Kind.LIGHT, None, True, guessed=True),))
+    )
+    visit.log_in(page, "/home/thing?id=switch.lamp")
+    page.get_by_label("Name").fill("Aquarium")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Aquarium")
+    assert is_guarded(state.home, state.home.thing("switch.lamp"))
+
+
+@pytest.mark.usefixtures("jobs_in_threads")
+def test_a_thing_takes_over_the_history_of_the_one_that_it_replaced(state, node, visit, page):
+    live(node, regular_days(1))
+    state.change_home(state.home.only(lambda thing: thing.id != "light.desk"))
+    visit.log_in(page, "/home/thing?id=fan.study")
+    page.get_by_label("It replaced").select_option("light.desk")
+    page.get_by_role("button", name="Take over").click()
+    page.get_by_role("dialog").get_by_role("button", name="Take over").click()
+    expect(page.get_by_role("status")).to_have_text("It has taken over 3 events.")
+    expect(page.get_by_label("It replaced")).to_have_count(0)
+
+
+@pytest.mark.usefixtures("jobs_in_threads")
+def test_a_file_that_needs_explaining_is_imported_without_a_shell(visit):
+    def imported(**told):
+        content = "Gerät;state;time\nlight.desk;on;03.04.2026 18:00\n".encode("cp1252")
+        serial = visit.boss.post("/api/import", params=told, content=content).json()["serial"]
+        return until(lambda: (job := visit.boss.get(f"/api/jobs/{serial}").json())["finished"] and job)
+
+    told = {}
+    for field, value in {"encoding": "cp1252", "thing_column": "Gerät", "dates": "day-first"}.items():
+        assert imported(**told)["error"].endswith(" under “How the file is written”.")
+        told[field] = value
+    assert imported(**told)["result"]["added"] == 1
+    assert visit.boss.post("/api/import", files={"file": b"entity_id"}).status_code == 422
 
 
 def test_history_is_imported_forgotten_and_exported_without_a_shell(state, visit, page, tmp_path):

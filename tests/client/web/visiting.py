@@ -87,6 +87,7 @@ def paths_of(visit):
     thing = next(each["thing"] for each in visit.boss.get("/api/things").json() if each["thing"]["room"])
     return {link.title.lower(): link.path for link in visit.links} | {
         "room": f"/home/things?{urlencode({'room': thing['room']})}",
+        "editor": "/routines/edit",
         "untold": "/home/things?untold=true",
         "thing": f"/home/thing?{urlencode({'id': thing['id']})}",
     }

@@ -5,7 +5,7 @@ from pathlib import Path
 from habitude.lab.contenders import DESCRIPTIONS, HABITUDE
 from habitude.lab.evaluation import FEWEST_ACTIONS, ONE_PRESS_SECONDS, SURE, Evaluation, Verdict
 from habitude.lab.reports import write_page
-from habitude.terminal import counted
+from habitude_base.errors import counted
 
 HEADLINES = {
     Verdict.TOO_EARLY: "Too early to say",

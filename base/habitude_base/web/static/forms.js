@@ -9,6 +9,7 @@
 // An empty field is left out unless it has data-even-empty, a checkbox is true or false, and a field with
 // data-json is parsed.
 // <output name="x"> shows the reply's x. A reply with a `question` is sent again with `confirmed` if agreed to.
+// <output data-refusal> shows a refusal until the form is sent again, for one that takes a while to mend.
 import { refresh } from "./live.js";
 
 const TOAST_MILLISECONDS = { good: 4000, bad: 12000 };
@@ -44,6 +45,11 @@ function fieldsOf(form, button) {
   return fields;
 }
 
+function keepWhatWasWritten(leaving) {
+  const areas = [...document.querySelectorAll("textarea")];
+  if (areas.some((each) => each.value !== each.defaultValue)) leaving.preventDefault();
+}
+
 async function call(address, method, fields, file) {
   const response = file
     ? await fetch(`${address}?${new URLSearchParams({ ...fields, name: file.name })}`, { method, body: file })
@@ -63,7 +69,10 @@ async function send(form, button) {
     if (!(await agrees(reply.question, "Yes, do it"))) return;
     reply = await call(address, method, { ...fields, confirmed: true });
   }
-  if (options.then) return location.assign(options.then);
+  if (options.then) {
+    removeEventListener("beforeunload", keepWhatWasWritten);
+    return location.assign(options.then);
+  }
   if (!("auto" in options || "keep" in options)) form.reset();
   for (const output of form.querySelectorAll("output[name]")) output.textContent = reply[output.name] ?? "";
   if (reply.message ?? options.done) say(reply.message ?? options.done);
@@ -75,15 +84,21 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
+  const refusal = form.querySelector("output[data-refusal]");
+  refusal?.replaceChildren();
   try {
     await send(form, event.submitter);
   } catch (error) {
-    say(error instanceof TypeError ? "No connection. Try again." : error.message, "bad");
+    const message = error instanceof TypeError ? "No connection. Try again." : error.message;
+    if (refusal) form.querySelectorAll("output").forEach((each) => (each.value = each === refusal ? message : ""));
+    else say(message, "bad");
     if ("auto" in form.dataset) form.reset();
   }
   form.ariaBusy = null;
   if (!form.dataset.then) await refresh();
 });
+
+addEventListener("beforeunload", keepWhatWasWritten);
 
 document.addEventListener("change", ({ target }) => {
   if (target.form && "auto" in target.form.dataset) target.form.requestSubmit();

@@ -18,7 +18,7 @@ from habitude_client.habits.book import Book, Shown
 from habitude_client.habits.choices import Choice
 from habitude_client.hubs.access import HubKind, read_access
 from habitude_client.service import clock
-from habitude_client.service.habits import ready_watcher, watcher_of
+from habitude_client.service.habits import progress_of, ready_watcher, watcher_of
 from habitude_client.web.fields import Fields, Flag, Text
 from habitude_client.web.view import Running, View, Visiting
 
@@ -91,6 +91,7 @@ async def page(request: Request, resident: Running, visitor: Visiting, everythin
         request,
         "habits.html",
         book=await habits(resident, visitor, everything) if watcher_of(resident) else None,
+        searched=progress_of(resident),
         manners=modes.manners(state),
         everything=everything,
         days=book.DAYS_SHOWN,

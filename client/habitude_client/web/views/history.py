@@ -7,15 +7,17 @@ import shutil
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, suppress
+from dataclasses import asdict
 from itertools import batched
 from pathlib import Path
 
-from fastapi import Request
+from fastapi import HTTPException, Request
 from fastapi.responses import StreamingResponse
 from starlette.requests import ClientDisconnect
 
 from habitude_base.errors import HabitudeError, StorageError
 from habitude_client.home.history import write_history
+from habitude_client.home.history_table import HistoryFormat
 from habitude_client.home.times import DateOrder
 from habitude_client.service.children import Job
 from habitude_client.state.folder import State
@@ -33,9 +35,19 @@ _tidying: set[asyncio.Task[None]] = set()
 
 @view.api.post("/import", status_code=202, openapi_extra={"requestBody": _CSV})
 async def import_(
-    request: Request, resident: Running, name: str = "history.csv", dates: DateOrder | None = None
+    request: Request,
+    resident: Running,
+    name: str = "history.csv",
+    dates: DateOrder | None = None,
+    thing_column: str | None = None,
+    value_column: str | None = None,
+    time_column: str | None = None,
+    encoding: str = "utf-8-sig",
 ) -> Job:
     """The body is the file, of up to 2 GiB. `name` is for messages about it."""
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise HTTPException(422, "Send the file itself as the body, and no form: curl --data-binary @FILE.")
+    format = HistoryFormat(thing_column, value_column, time_column, dates, encoding)
     uploads = resident.state.folder / UPLOADS
     with ExitStack() as tidy:
         try:
@@ -50,7 +62,7 @@ async def import_(
             raise StorageError(f"Cannot keep the file in {uploads}: {error.strerror}.") from error
         except ClientDisconnect:
             raise HabitudeError("The upload broke off.") from None
-        job = resident.jobs.start(chores.import_upload, str(path), dates)
+        job = resident.jobs.start(chores.import_upload, str(path), asdict(format))
         _tidying.add(task := asyncio.create_task(_after(job, tidy.pop_all())))
         task.add_done_callback(_tidying.discard)
     return job

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
+from habitude_base.errors import counted
 from habitude_base.web.app import FOR_ADMINISTRATOR
 from habitude_base.web.rendering import render
 from habitude_base.web.site import Link
@@ -16,6 +17,7 @@ from habitude_client.home.values import OPPOSITE, Direction, meaning
 from habitude_client.service import clock
 from habitude_client.state import editing
 from habitude_client.state.folder import State
+from habitude_client.web import chores
 from habitude_client.web.fields import Fields, Flag, Text
 from habitude_client.web.view import Running, Said, View
 from habitude_protos.vocabulary import Kind, RoomType
@@ -53,6 +55,13 @@ class ThingEdit(Fields):
     controllable: Flag | None = None
 
 
+class Succession(Fields):
+    """`was` is the id of a thing that has left the home."""
+
+    id: Text
+    was: Text
+
+
 class RoomEdit(Fields):
     name: Text
     type: RoomType
@@ -86,6 +95,13 @@ async def edit_thing(resident: Running, edit: ThingEdit) -> Thing:
         name=edit.name,
         controllable=edit.controllable,
     )
+
+
+@view.api.post("/things/succession", dependencies=[FOR_ADMINISTRATOR])
+async def carry_over(resident: Running, succession: Succession) -> Said:
+    """Give a thing the history of the one that it replaced."""
+    events = await resident.jobs.start(chores.carry_over, succession.was, succession.id).outcome()
+    return Said(f"It has taken over {counted(events, 'event')}.")
 
 
 @view.api.patch("/rooms", dependencies=[FOR_ADMINISTRATOR])
@@ -140,7 +156,8 @@ async def things_page(
 async def thing_page(request: Request, resident: Running, id: str) -> Response:
     state = resident.state
     standing = _standing(state, state.home.thing(id))
-    return render(request, "thing.html", home=state.home, standing=standing, kinds=sorted(Kind))
+    gone = editing.departed(state)
+    return render(request, "thing.html", home=state.home, standing=standing, kinds=sorted(Kind), gone=gone)
 
 
 def _found(state: State, room: str | None = None, search: str = "") -> list[Thing]:

@@ -66,7 +66,8 @@ async def page(request: Request, resident: Running) -> Response:
     return render(
         request,
         "learning.html",
-        outlook=await node_outlook(resident),
+        outlook=outlook(resident.state) if await resident.learning.is_ready() else None,
+        relearned=resident.learning.progress,
         origin=resident.state.prior.origin,
         pauses={each.of: each for each in await pauses(resident)},
     )

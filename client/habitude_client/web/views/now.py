@@ -79,6 +79,7 @@ async def page(request: Request, resident: Running, visitor: Visiting, room: str
         rooms=list(dict.fromkeys(each.room for each in state.home.things if each.controllable and each.room)),
         suggestions=await suggest(resident, visitor, room=room, top=_SHOWN) if ready else [],
         outlook=outlook(state) if ready else None,
+        relearned=resident.learning.progress,
         questions=open_questions(state, now),
         done=commands(state, now - LATELY, _SHOWN),
         hub=resident.link.status,

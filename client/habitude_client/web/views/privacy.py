@@ -1,7 +1,6 @@
 """What the node holds: ignoring, forgetting and moving out."""
 
 import asyncio
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from habitude_client.state.ignored import Ignored
 from habitude_client.state.selection import Selection, select
 from habitude_client.web import chores
 from habitude_client.web.fields import Fields, Flag, Text
-from habitude_client.web.view import Running, View
+from habitude_client.web.view import Caution, Running, View
 from habitude_client.web.views.acting import Confirmation
 from habitude_client.web.views.jobs import latest_jobs
 
@@ -41,13 +40,6 @@ class Forgetting(Fields):
     thing: Text | None = None
     person: Text | None = None
     confirmed: Flag = False
-
-
-@dataclass(frozen=True)
-class Caution:
-    """Nothing has been done. Send the request again with `confirmed`."""
-
-    question: str
 
 
 @view.api.get("/ignored")

@@ -7,7 +7,7 @@ from habitude_base.web.site import Link
 from habitude_client.deciding.levels import Preference
 from habitude_client.habits import naming
 from habitude_client.habits.naming import Overview
-from habitude_client.service.habits import ready_watcher, watcher_of
+from habitude_client.service.habits import progress_of, ready_watcher, watcher_of
 from habitude_client.web.fields import Fields, Text
 from habitude_client.web.view import Running, View
 
@@ -45,5 +45,6 @@ async def page(request: Request, resident: Running) -> Response:
         "situations.html",
         overview=await situations(resident) if ready else None,
         preferences=await levels(resident) if ready else [],
+        searched=progress_of(resident),
         longest=naming.LONGEST_NAME,
     )
