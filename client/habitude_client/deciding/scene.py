@@ -15,8 +15,8 @@ SWITCHED_ON, OCCUPIED, MOVING = range(3)
 """The rows of `Scene.lively`."""
 
 _LIVELY_ROW = {Kind.OCCUPANCY: OCCUPIED, Kind.MOTION: MOVING}
-_AMBIENT = (Kind.SUN, Kind.ILLUMINANCE, Kind.TEMPERATURE, Kind.HUMIDITY)
-AMBIENT_COUNT = len(_AMBIENT)
+AMBIENT = (Kind.SUN, Kind.ILLUMINANCE, Kind.TEMPERATURE, Kind.HUMIDITY)
+AMBIENT_COUNT = len(AMBIENT)
 _MOST_PEOPLE = 32
 
 
@@ -67,8 +67,8 @@ class Scene:
                 self.lively[row, self.plan.room_of[thing]] += 1 if on else -1
         if value is None:
             return
-        if described.kind in _AMBIENT:
-            aspect, level = _AMBIENT.index(described.kind), _level(described.kind, value)
+        if described.kind in AMBIENT:
+            aspect, level = AMBIENT.index(described.kind), _level(described.kind, value)
             self.ambient_sums[aspect] += level - float(self.level[thing])
             self.ambient_counts[aspect] += not self.heard[thing]
             self.level[thing] = level

@@ -15,7 +15,7 @@ from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.deciding.moment import Moment, moment_of
 from habitude_client.deciding.onlooker import Onlooker
 from habitude_client.deciding.question import Example, Question
-from habitude_client.deciding.scene import NOTHING
+from habitude_client.deciding.scene import AMBIENT, NOTHING
 from habitude_client.deciding.seats import DORMANT, Seats
 from habitude_client.home.events import Event
 from habitude_client.home.values import meaning
@@ -27,6 +27,18 @@ FEATURES = portable.NAMES + tuple(name for kind in EVIDENCE for name in kind.nam
 # Together these hold the evidence of the largest home to about 12 MiB.
 _THING_SEATS = 192
 _CANDIDATE_SEATS = 448
+_MOST_GAUGES = 32
+"""Readings come all day. If hundreds had seats, they would drive out the things that people use."""
+
+
+def _gauges(plan: Floorplan) -> set[int]:
+    """The sensors whose own readings count: light first, and in rooms with something to control."""
+    ranked = sorted(
+        (AMBIENT.index(thing.kind), not plan.room_size[plan.room_of[number]], number)
+        for number, thing in enumerate(plan.things)
+        if thing.kind in AMBIENT and thing.kind in MEASURED
+    )
+    return {number for *_, number in ranked[:_MOST_GAUGES]}
 
 
 class Tracker:
@@ -38,6 +50,7 @@ class Tracker:
         self._candidate_seats = Seats(
             min(2 * int(plan.controllable.sum()) + 2 * MOST_VALUES, _CANDIDATE_SEATS)
         )
+        self._gauges = _gauges(plan)
         self._seated = np.full(self._thing_seats.capacity, NOTHING)
         self._seat_of = np.full(len(plan.things), DORMANT)
         self._evidence = [kind(self._candidate_seats.capacity, len(self._seated)) for kind in EVIDENCE]
@@ -74,7 +87,8 @@ class Tracker:
         value, described = meaning(event.value), self.plan.things[thing]
         asked = self.ask(event.at, event.person) if self.offers(event) else None
         changes, example = self.onlooker.changes(thing, value), None
-        if changes or (described.kind in MEASURED and not described.controllable):
+        is_reading = described.kind in MEASURED and not described.controllable
+        if thing in self._gauges if is_reading else changes:
             self._seat_thing(thing)
         if changes and value and described.controllable:
             chosen = self.candidates.know(thing, value)

@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -167,3 +168,20 @@ def test_changes_by_automations_are_not_learned(flat):
     for n, cause in enumerate(("unknown", "automation", "habitude", "frozen", "person")):
         learner.observe(Event(n, "light.desk", ("off", "on")[n % 2], cause))
     assert sum(day.actions for day in learner.record.days.values()) == 1
+
+
+def test_hundreds_of_meters_that_say_nothing_new_cost_nothing_that_was_learned():
+    recording = Household.of(2001).live(60)
+    plain = recording.home.only(lambda thing: thing.kind is not Kind.HUMIDITY)
+    meters = [Thing(f"meter.{n}", (Kind.HUMIDITY, Kind.POWER)[n % 2], None, False) for n in range(400)]
+    learners = [
+        Learner(Floorplan(home), [starter()])
+        for home in (plain, replace(plain, things=(*plain.things, *meters)))
+    ]
+    for event in recording.events:
+        readings = [Event(event.at, meter.id, "50") for meter in meters]
+        for learner in learners:
+            for each in (event, *readings) if learner.tracker.is_action(event) else (event,):
+                learner.observe(each)
+    without, among = (learner.rank(event.at).chances for learner in learners)
+    assert among == pytest.approx(without, abs=1e-4)

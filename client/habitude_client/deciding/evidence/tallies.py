@@ -17,6 +17,7 @@ _EXACT = np.eye(_BINS, dtype=np.float32)
 _SPREAD = np.array([_BLURRED, _BLURRED, _EXACT, _BLURRED, _BLURRED, _EXACT])
 _TABLES = np.arange(len(_SPREAD))
 _BY_SEAT = 3
+_ONE = np.float32(1)
 
 
 class Tallies:
@@ -27,29 +28,29 @@ class Tallies:
     def __init__(self, candidate_seats: int, thing_seats: int) -> None:
         rows = max(candidate_seats, len(Kind) * len(Direction))
         self._counts = zeros(2, len(self.names), rows, _BINS)  # chosen, open
+        self._first_rows = _TABLES[:, None] * rows
 
     def count(self, moment: Moment) -> Floats:
         """How often each candidate was chosen, and how often it could have been, in each histogram."""
-        rows, bins = _cells(moment)
-        return self._counts.reshape(2, -1).take(self._lines(rows) * _BINS + bins, axis=1)
+        return self._counts.reshape(2, -1).take(self._places(*_cells(moment)), axis=1)
 
     def learn(self, moment: Moment, chosen: int) -> None:
         rows, bins = _cells(moment)
-        spread = _SPREAD[_TABLES[:, None], bins]
-        self._counts[0, _TABLES, rows[:, chosen]] += spread[:, chosen]
-        dormant = moment.seat == DORMANT
+        was_chosen, was_open = self._counts
+        was_chosen[_TABLES, rows[:, chosen]] += _SPREAD[_TABLES, bins[:, chosen]]
+        met = np.zeros_like(was_open)
+        np.add.at(met.reshape(-1), self._places(rows, bins).ravel(), _ONE)
         # The dormant seat stands for any one of its candidates, so it takes their mean.
-        spread[:_BY_SEAT, dormant] /= max(np.count_nonzero(dormant), 1)
-        cells = self._lines(rows)[:, :, None] * _BINS + _STEPS
-        np.add.at(self._counts[1].reshape(-1), cells.ravel(), spread.ravel())
+        met[:_BY_SEAT, DORMANT] /= max(met[0, DORMANT].sum(), 1)
+        was_open += met @ _SPREAD
 
     def seat_candidate(self, seat: int, *, was_open: bool) -> None:
         own = self._counts[:, :_BY_SEAT]
         own[:, :, seat] = own[:, :, DORMANT] if was_open else 0
 
-    def _lines(self, rows: Ints) -> Ints:
-        lines: Ints = rows + _TABLES[:, None] * self._counts.shape[2]
-        return lines
+    def _places(self, rows: Ints, bins: Ints) -> Ints:
+        places: Ints = (rows + self._first_rows) * _BINS + bins
+        return places
 
 
 def _cells(moment: Moment) -> tuple[Ints, Ints]:
