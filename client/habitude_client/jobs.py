@@ -52,7 +52,7 @@ def leave(state: State, parent: Parent, force: bool = False) -> None:
 
 
 def teachers(state: State, parent: Parent, room: str | None = None, thing: str | None = None) -> object:
-    return learning.find_teachers(state, room, thing)
+    return learning.find_teachers(state, room, thing, parent.progress)
 
 
 def learn(state: State, parent: Parent, room: str | None = None, thing: str | None = None) -> object:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from habitude_base.errors import HabitudeError, quoted
+from habitude_base.errors import HabitudeError, counted, quoted
 from habitude_protos.invite import Invite, addresses_in, code, host_and_port
 from habitude_protos.v1.records_pb2 import InviteRecord
 from habitude_server import audit, keys
@@ -77,7 +77,7 @@ async def issue(
         made.append(Made(str(Invite(address, authority, secret)), record.label))
     labels, uses = [each.label for each in made if each.label], records[0].uses
     named = ", ".join(labels[:5]) + (", …" if labels[5:] else "")
-    detail = f"{len(made):,} × {uses:,} use{'s' * (uses > 1)}, {life / timedelta(1):g} days. {named}".rstrip()
+    detail = f"{len(made):,} × {counted(uses, 'use')}, {life / timedelta(1):g} days. {named}".rstrip()
     await store.commit({**writes, **audit.entry(by, action, detail)})
     return made
 

@@ -45,7 +45,9 @@ def join(
 @on_node
 def teachers(state: OpenState, room: Room = None, thing: Thing = None, as_json: Json = False) -> None:
     """Show who could teach this home, and why. This sends a descriptor."""
-    report(learning.find_teachers(state, room, thing), as_json, _show_offers)
+    with progress_bars() as progress:
+        found = learning.find_teachers(state, room, thing, progress)
+    report(found, as_json, _show_offers)
 
 
 @commands.command()

@@ -9,7 +9,7 @@ import grpc
 from habitude_base.errors import HabitudeError
 from habitude_base.progress import Progress
 from habitude_client.federation.connection import DEADLINE
-from habitude_client.federation.sharing import make_teacher, read_teacher
+from habitude_client.federation.teacher import make_teacher, read_teacher
 from habitude_client.state.folder import State
 from habitude_protos import habit_templates
 from habitude_protos.descriptor import Descriptor

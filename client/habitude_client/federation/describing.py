@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from habitude_base.progress import Progress, unwatched
 from habitude_client.home.model import Home, Thing
 from habitude_client.state.folder import State
 from habitude_protos.descriptor import Descriptor, Holding
@@ -17,9 +18,9 @@ def public_part(home: Home) -> Home:
     return home.only(lambda thing: not home.is_private(thing))
 
 
-def describe(state: State, things: Iterable[Thing]) -> Descriptor:
+def describe(state: State, things: Iterable[Thing], progress: Progress = unwatched) -> Descriptor:
     """`things` are some of the public part's."""
-    return descriptor_of(state.home, things, state.learner().record.uses)
+    return descriptor_of(state.home, things, state.learner(progress).record.uses)
 
 
 def descriptor_of(home: Home, things: Iterable[Thing], uses: Counter[str]) -> Descriptor:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from habitude_base.errors import HabitudeError
+from habitude_base.errors import HabitudeError, counted
 from habitude_client.state import erasing
 from habitude_client.state.folder import State
 from habitude_client.state.membership import read_membership
@@ -20,7 +20,7 @@ class Forgotten:
 
     @property
     def message(self) -> str:
-        erased = f"Erased {self.events:,} event{'' if self.events == 1 else 's'}."
+        erased = f"Erased {counted(self.events, 'event')}."
         if self.withdrawal_failure:
             return (
                 f"{erased} The server still has a teacher that learned from them: {self.withdrawal_failure} "

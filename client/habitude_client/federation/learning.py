@@ -1,6 +1,7 @@
 """Find teachers, distil them into this node's prior, and discard them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +10,16 @@ from habitude_base.progress import Progress, unwatched
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.federation.applicants import SHORTLIST, Applicant, NoTeacher, gather
 from habitude_client.federation.casting import Role, cast, speaks_for
-from habitude_client.federation.catalogues import OwnCatalogue, ServerCatalogue
+from habitude_client.federation.catalogues import Catalogue, OwnCatalogue, ServerCatalogue
 from habitude_client.federation.connection import connect_as
 from habitude_client.federation.describing import public_part
 from habitude_client.federation.joining import membership_of
 from habitude_client.federation.lesson import Lesson, Taught
 from habitude_client.federation.offers import Closeness, Offer, offers
 from habitude_client.federation.outcomes import awaited_outcomes
+from habitude_client.federation.past import public_past
 from habitude_client.federation.rounds.adopting import fetch_common_model
 from habitude_client.federation.scope import Scope, scope_of
-from habitude_client.federation.sharing import public_past
 from habitude_client.habits.borrowing import to_borrow
 from habitude_client.home.model import Home
 from habitude_client.rehearsal.auditions import Audition
@@ -33,8 +34,10 @@ _TRUST_IN_OWN_CHOICE = 0.3
 _MOST_LENDERS = 4
 
 
-def find_teachers(state: State, room: str | None = None, thing: str | None = None) -> list[Offer]:
-    wanted = scope_of(state, room, thing).wanted
+def find_teachers(
+    state: State, room: str | None = None, thing: str | None = None, progress: Progress = unwatched
+) -> list[Offer]:
+    wanted = scope_of(state, room, thing, progress).wanted
     with connect_as(membership_of(state)) as server:
         return offers(wanted, ServerCatalogue(server).find(wanted, SHORTLIST))
 
@@ -50,39 +53,45 @@ def learn(
 
     Learning the whole home starts afresh. A room or a thing adds to what was learned.
     """
-    scope = scope_of(state, room, thing)
+    scope = scope_of(state, room, thing, progress)
     own = OwnCatalogue.of(sources, progress) if sources else None
     with only_one(state.folder, "training"), unless_erased(state) as check:
         past = public_past(state, scope.around)
-        audition, common = Audition.on(past, range(len(past))), None
-        if own:
-            applicants = gather(own, scope, auditioning=bool(audition), progress=progress)
-        else:
-            with connect_as(membership_of(state)) as server:
-                try:
-                    applicants = gather(
-                        ServerCatalogue(server), scope, auditioning=bool(audition), progress=progress
-                    )
-                except NoTeacher:
-                    if (common := fetch_common_model(state)) and common.adopted:
-                        return Lesson(scope.name, (), common=common.version)
-                    raise
-            common = fetch_common_model(state)
+        audition = Audition.on(past, range(len(past)))
+        search = partial(gather, scope=scope, auditioning=bool(audition), progress=progress)
+        applicants, common = (search(own), None) if own else _ask_federation(state, search)
+        if not applicants:
+            return Lesson(scope.name, (), common=common)
         prior = state.prior.base if scope.is_whole else state.prior.best
         roles = cast(applicants, prior, audition, _TRUST_IN_OWN_CHOICE if own else 0)
         taught = distil_roles(prior, state.home, scope, roles, progress)
-        gain = audition.likelihood(taught) - audition.likelihood(state.prior.best) if audition else 0
+        adopted = audition is None or audition.likelihood(taught) >= audition.likelihood(state.prior.best)
         check()
-        if gain >= 0:
+        if adopted:
             state.change_prior(taught, taught_by=None if own else awaited_outcomes(state, roles))
         state.journal.set(**to_borrow(state, _templates(applicants), replacing=scope.is_whole))
-    return Lesson(
-        scope.name,
-        tuple(Taught(role.offer, role.share, role.trust) for role in roles),
-        auditioned=len({each.offer.teacher for each in applicants}) if audition else 0,
-        adopted=gain >= 0,
-        common=common.version if common and common.adopted else None,
-    )
+    heard = tuple(Taught(role.offer, role.share, role.trust) for role in roles)
+    auditioned = len({each.offer.teacher for each in applicants}) if audition else 0
+    return Lesson(scope.name, heard, auditioned, adopted, common)
+
+
+def _ask_federation(
+    state: State, search: Callable[[Catalogue], list[Applicant]]
+) -> tuple[list[Applicant], int | None]:
+    """Its teachers, and the version of its common model if the node now builds on that. One is enough."""
+    try:
+        with connect_as(membership_of(state)) as server:
+            applicants = search(ServerCatalogue(server))
+    except NoTeacher:
+        if version := _common_version(state):
+            return [], version
+        raise
+    return applicants, _common_version(state)
+
+
+def _common_version(state: State) -> int | None:
+    common = fetch_common_model(state)
+    return common.version if common and common.adopted else None
 
 
 def _templates(applicants: Sequence[Applicant]) -> list[Template]:

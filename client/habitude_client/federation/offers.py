@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from habitude_base.errors import counted
 from habitude_protos.teacher import Skill
 from habitude_protos.vocabulary import Kind, RoomType
 from habitude_recommender.ranking import Listing, Wanted, rank
@@ -72,7 +73,7 @@ def _why(wanted: Wanted, listing: Listing) -> str:
     lacking = sorted(kind.replace("_", " ") for kind in ours.kinds - theirs.kinds)
     subject = "It" if wanted.room_type is None else f"Its {wanted.room_type.replace('_', ' ')}"
     return (
-        f"{subject} controls {len(ours.kinds & theirs.kinds)} of your {len(ours.kinds)} kinds of thing, "
-        f"and has {placed} of your {len(ours.buckets)} pairs of kind and room"
+        f"{subject} controls {len(ours.kinds & theirs.kinds)} of your {counted(len(ours.kinds), 'kind')} "
+        f"of thing, and has {placed} of your {counted(len(ours.buckets), 'pair')} of kind and room"
         + (f". It has no {', '.join(lacking[:4])}{' and more' if lacking[4:] else ''}." if lacking else ".")
     )

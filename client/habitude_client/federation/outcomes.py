@@ -7,7 +7,7 @@ import grpc
 from habitude_client.federation.casting import Role
 from habitude_client.federation.connection import DEADLINE, connect_as
 from habitude_client.federation.joining import membership_of
-from habitude_client.federation.sharing import public_past
+from habitude_client.federation.past import public_past
 from habitude_client.rehearsal.auditions import Audition
 from habitude_client.state.folder import State
 from habitude_protos.v1 import federation_pb2 as wire

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from habitude_base.errors import HabitudeError, quoted
+from habitude_base.progress import Progress, unwatched
 from habitude_client.federation.describing import describe, public_part
 from habitude_client.home.model import Home
 from habitude_client.state.folder import State
@@ -22,7 +23,9 @@ class Scope:
         return self.wanted.room_type is None
 
 
-def scope_of(state: State, room: str | None = None, thing: str | None = None) -> Scope:
+def scope_of(
+    state: State, room: str | None = None, thing: str | None = None, progress: Progress = unwatched
+) -> Scope:
     """One thing is described by its room, since how a lamp is used depends on what stands around it."""
     home = public_part(state.home)
     one = None if thing is None else state.home.thing(thing)
@@ -39,6 +42,5 @@ def scope_of(state: State, room: str | None = None, thing: str | None = None) ->
             "and no locks, alarms, cameras or outer doors."
         )
     room_type = home.room_type(around.things[0]) if one or room else None
-    return Scope(
-        name, things, Wanted(describe(state, around.things), room_type, one.kind if one else None), around
-    )
+    wanted = Wanted(describe(state, around.things, progress), room_type, one.kind if one else None)
+    return Scope(name, things, wanted, around)

@@ -1,36 +1,23 @@
-"""Make this home's teacher, show what it holds, and give it to a server or a file."""
+"""Show what this home's teacher holds, give it to a server or a file, and take it back."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from google.protobuf.message import DecodeError
-
 from habitude_base.errors import HabitudeError
-from habitude_base.files import read_limited, write_private
 from habitude_base.progress import Progress, unwatched
-from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.federation.connection import DEADLINE, check_reachable, connect_as
-from habitude_client.federation.describing import describe, public_part
 from habitude_client.federation.failures import Refused
 from habitude_client.federation.joining import membership_of
-from habitude_client.habits.lending import in_words, lendable
-from habitude_client.home.model import Home
-from habitude_client.rehearsal.restarts import Past
+from habitude_client.federation.teacher import make_teacher, write_teacher
+from habitude_client.habits.lending import in_words
 from habitude_client.state.erasing import unless_erased
 from habitude_client.state.folder import State
-from habitude_client.state.locks import only_one
 from habitude_client.state.membership import Membership
 from habitude_protos.descriptor import bucket_in_words
-from habitude_protos.protocol import LARGEST_MESSAGE
 from habitude_protos.teacher import Skill, Teacher
 from habitude_protos.v1 import federation_pb2 as wire
 from habitude_protos.vocabulary import Kind, RoomType
-lazy from habitude_client.training.graduating import graduate
-
-FEWEST_ACTIONS = 100
-
-_FILE_HEADER = b"habitude teacher 1\n"
 
 
 @dataclass(frozen=True)
@@ -51,24 +38,6 @@ class Preview:
     model_bytes: int
     habits: tuple[str, ...]
     left_out: tuple[str, ...]
-
-
-def public_past(state: State, part: Home | None = None) -> Past:
-    """Private things' events are dropped before anything is counted, so nothing after depends on them."""
-    with state.journal.database.reading():
-        return Past.latest(Floorplan(public_part(part or state.home)), state.journal.events())
-
-
-def make_teacher(state: State, progress: Progress = unwatched) -> Teacher:
-    past = public_past(state)
-    if len(past) < FEWEST_ACTIONS:
-        raise HabitudeError(
-            f"{state.home.name} has {len(past)} actions that can be taught, and a teacher needs "
-            f"{FEWEST_ACTIONS}. Import more history, or wait a few days."
-        )
-    with only_one(state.folder, "training"):
-        model, skill = graduate(state.prior.best, past, progress)
-    return Teacher(describe(state, past.plan.things), skill, model, lendable(state))
 
 
 def preview(state: State, teacher: Teacher) -> Preview:
@@ -103,7 +72,7 @@ def share(
         if membership:
             _send(state, membership, teacher, check)
         elif to:
-            write_private(to, _FILE_HEADER + teacher.to_wire().SerializeToString())
+            write_teacher(to, teacher)
     return shown
 
 
@@ -132,17 +101,3 @@ def withdraw(state: State) -> bool:
         reply = server.Withdraw(wire.WithdrawRequest(), timeout=DEADLINE)
     state.journal.set(shared=None, withdrawal_due=None)
     return reply.withdrawn
-
-
-def read_teacher(path: Path) -> Teacher:
-    content = read_limited(path, LARGEST_MESSAGE)
-    if not content.startswith(_FILE_HEADER):
-        raise HabitudeError(
-            f"{path} is not a teacher that this habitude can read. `share --to FILE` makes one."
-        )
-    try:
-        return Teacher.from_wire(wire.Teacher.FromString(content.removeprefix(_FILE_HEADER)))
-    except DecodeError:
-        raise HabitudeError(f"{path} is damaged. Copy it again.") from None
-    except HabitudeError as error:
-        raise HabitudeError(f"{path}: {error}") from error

@@ -53,25 +53,25 @@ def distil(
     counts beside the others, and `trust`, from 0 to 1, how far it may move the student. A case with an
     answer has the loss α·CE + (1 − α)·T²·KL; one without has T²·KL.
     """
-    if not teachers or not len(inputs) or temperature <= 0 or not 0 <= alpha <= 1:
+    if not isinstance(teachers, Sequence) or not teachers or not len(inputs):
+        raise HabitudeError("Distilling needs a teacher and a case. Give even one teacher in a list.")
+    if not (0 <= alpha <= 1 and all(0 < each < math.inf for each in (temperature, epochs, batch_size, rate))):
         raise HabitudeError(
-            "Distilling needs a teacher, a case, a temperature above 0 and an alpha from 0 to 1."
+            "`alpha` goes from 0 to 1, and `temperature`, `epochs`, `batch_size` and `rate` must be above 0."
         )
-    places = {label: place for place, label in enumerate(labels)}
-    if isinstance(inputs, np.ndarray):
-        rows = torch.as_tensor(inputs, dtype=torch.get_default_dtype() if inputs.dtype.kind == "f" else None)
-    else:
-        rows = inputs
+    if len(places := {label: place for place, label in enumerate(labels)}) < len(labels):
+        raise HabitudeError("`labels` names a label twice.")
+    rows = _as_rows(inputs, student)
     own = _own_logits(student, rows, len(labels))
     targets = _targets(
         _softmax(own / temperature),
         [
-            _spoken(teacher(inputs if cases is None else cases), places, own) / temperature
+            _spoken(_asked(teacher, inputs if cases is None else cases), places, own) / temperature
             for teacher in teachers
         ],
         _per_teacher(weights, len(teachers), "weights", math.inf),
         _per_teacher(trust, len(teachers), "trust", 1),
-        _flags(wanted, places),
+        _flags(wanted, places, len(own)),
     )
     soft, hard = torch.from_numpy(targets).float(), _places_of(answers, places, len(own))
 
@@ -116,6 +116,14 @@ def _loss(
     return torch.where(hard == _NO_ANSWER, divergence, alpha * entropy + (1 - alpha) * divergence).mean()
 
 
+def _as_rows(inputs: Any, module: torch.nn.Module) -> Any:
+    """An array or a tensor as a tensor, with a module's own precision. A list stays as it is."""
+    if not isinstance(inputs, np.ndarray | torch.Tensor):
+        return inputs
+    rows = torch.as_tensor(inputs)
+    return rows.to(next(module.parameters(), torch.empty(0)).dtype) if rows.is_floating_point() else rows
+
+
 def _own_logits(student: torch.nn.Module, rows: Any, label_count: int) -> Floats:
     was_training = student.training
     student.eval()
@@ -128,7 +136,21 @@ def _own_logits(student: torch.nn.Module, rows: Any, label_count: int) -> Floats
         raise HabitudeError(
             f"The student gives logits of shape {tuple(logits.shape)} for {label_count} labels."
         )
+    if (broken := ~(logits < math.inf).all(1)).any():
+        raise HabitudeError(
+            f"The student's logits for case {int(broken.int().argmax())} are NaN or infinite. Check `inputs`."
+        )
     return logits.double().numpy()
+
+
+def _asked(teacher: Callable[[Any], LabelledLogits], cases: Any) -> LabelledLogits:
+    if isinstance(teacher, torch.nn.Module) and isinstance(cases, np.ndarray):
+        cases = _as_rows(cases, teacher)
+    if not hasattr(said := teacher(cases), "items"):
+        raise HabitudeError(
+            "A teacher must give its logits by label, as in `lambda x: dict(zip(its_labels, model(x).T))`."
+        )
+    return said
 
 
 def _spoken(said: LabelledLogits, places: Mapping[Hashable, int], own: Floats) -> Floats:
@@ -161,8 +183,10 @@ def _per_teacher(given: Sequence[float] | None, count: int, name: str, most: flo
     return np.ones(count) if given is None else np.array(given, float)
 
 
-def _flags(wanted: Collection[Hashable] | Flags | None, places: Mapping[Hashable, int]) -> Flags:
+def _flags(wanted: Collection[Hashable] | Flags | None, places: Mapping[Hashable, int], count: int) -> Flags:
     if isinstance(wanted, np.ndarray) and wanted.dtype == bool:
+        if wanted.shape not in ((count, len(places)), (count, 1), (1, len(places)), (len(places),)):
+            raise HabitudeError("As flags, `wanted` needs a row for each case and a column for each label.")
         return wanted
     return np.array([wanted is None or label in wanted for label in places])
 

@@ -11,7 +11,8 @@ import pytest
 
 from habitude import HabitudeError, Home, Node
 from habitude.lab.federation import local_federation
-from habitude_client.federation import outcomes, sharing
+from habitude_client.federation import outcomes
+from habitude_client.federation.teacher import _FILE_HEADER, read_teacher
 from habitude_client.home.model import Thing
 from habitude_client.state.folder import State
 from habitude_protos.v1 import federation_pb2 as wire
@@ -46,7 +47,7 @@ def teacher(tmp_path_factory, flat, invite):
 @pytest.fixture(scope="module")
 def teacher_file(tmp_path_factory, teacher):
     path = tmp_path_factory.mktemp("file") / "flat.teacher"
-    path.write_bytes(sharing._FILE_HEADER + teacher[1][-1].teacher.SerializeToString())
+    path.write_bytes(_FILE_HEADER + teacher[1][-1].teacher.SerializeToString())
     return path
 
 
@@ -136,9 +137,9 @@ def test_a_room_is_learned_from_another_node(node, teacher, tmp_path):
 
 
 def test_an_audition_sees_through_a_like_teacher_that_teaches_nonsense(node, teacher_file, tmp_path):
-    good = sharing.read_teacher(teacher_file)
+    good = read_teacher(teacher_file)
     bad = replace(good, model=dict(good.model, output=-good.model["output"]))
-    (impostor := tmp_path / "a.teacher").write_bytes(sharing._FILE_HEADER + bad.to_wire().SerializeToString())
+    (impostor := tmp_path / "a.teacher").write_bytes(_FILE_HEADER + bad.to_wire().SerializeToString())
     live(node, regular_days(5))
     lesson = node.learn(sources=[impostor, teacher_file])
     assert (lesson.auditioned, [each.offer.teacher for each in lesson.teachers]) == (2, [str(teacher_file)])
@@ -196,7 +197,7 @@ def test_a_bad_teacher_file_is_named(node, teacher_file, tmp_path, spoil):
 
 def test_a_home_with_little_history_cannot_teach(node, tmp_path):
     live(node, regular_days(2))
-    with pytest.raises(HabitudeError, match="has 16 actions that can be taught"):
+    with pytest.raises(HabitudeError, match="has 16 actions to train on, and a teacher needs 100"):
         node.share(to=tmp_path / "early.teacher")
 
 

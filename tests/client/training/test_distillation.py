@@ -83,6 +83,12 @@ def test_only_wanted_labels_are_learned():
     assert after[:, 1] / after[:, 2] == pytest.approx(before[:, 1] / before[:, 2], rel=0.15)
 
 
+def test_an_array_and_a_tensor_of_any_precision_teach_the_same():
+    forms = SEEN, torch.tensor(SEEN), torch.tensor(SEEN, dtype=torch.float32)
+    first, *rest = (distil(network(2, 3), form, [fixed(off=1, dim=0)], LABELS, epochs=1) for form in forms)
+    assert rest == [first, first]
+
+
 def test_teachers_count_by_their_weights():
     student, teachers = network(2, 16, 3), [fixed(off=20, dim=0, bright=0), fixed(off=0, dim=20, bright=0)]
     distil(student, SEEN, teachers, LABELS, weights=[3, 1], temperature=1, rate=3e-2)
@@ -104,11 +110,18 @@ def test_answers_correct_a_teacher_that_knows_nothing():
         ({"labels": ["off", "dim"]}, "for 2 labels"),
         ({"weights": [1, 2]}, "for each teacher"),
         ({"answers": ["off"]}, "for each case"),
+        ({"teachers": fixed(off=1)}, "in a list"),
+        ({"teachers": [lambda cases: np.zeros((len(cases), 3))]}, "by label"),
+        ({"teachers": [network(2, 3)]}, "by label"),
+        ({"labels": ["off", "off", "dim"]}, "twice"),
+        ({"inputs": np.where(np.arange(600)[:, None] == 7, np.nan, SEEN)}, "case 7"),
+        ({"wanted": np.ones((2, 3), bool)}, "a row for each case"),
+        *(({name: 0}, "above 0") for name in ("temperature", "epochs", "batch_size", "rate")),
     ],
 )
 def test_bad_arguments_leave_the_student_unchanged(change, message):
     student = network(2, 4, 3)
     before = chances(student)
     with pytest.raises(HabitudeError, match=message):
-        distil(student, SEEN, **{"teachers": [fixed(off=1, dim=0)], "labels": LABELS} | change)
+        distil(student, **{"inputs": SEEN, "teachers": [fixed(off=1, dim=0)], "labels": LABELS} | change)
     assert (chances(student) == before).all()

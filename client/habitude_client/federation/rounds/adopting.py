@@ -9,8 +9,8 @@ from habitude_client.state.prior import Origin
 from habitude_protos.rounds import decode_common, digest
 from habitude_protos.v1 import rounds_pb2 as wire
 from habitude_protos.weights import Weights, starter
+lazy from habitude_client.federation.past import FEWEST_ACTIONS, public_past
 lazy from habitude_client.federation.rounds.judging import held_out, judge
-lazy from habitude_client.federation.sharing import FEWEST_ACTIONS, public_past
 
 
 @dataclass(frozen=True)

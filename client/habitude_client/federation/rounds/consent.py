@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from habitude_base.errors import HabitudeError
+from habitude_base.errors import HabitudeError, counted
 from habitude_base.plain import plain
 from habitude_client.state.folder import State
 from habitude_client.state.membership import read_membership
@@ -23,7 +23,7 @@ class Part:
 
     @property
     def summary(self) -> str:
-        sent = f"In round {self.round} this home sent {self.updates} update{'s' * (self.updates != 1)}"
+        sent = f"In round {self.round} this home sent {counted(self.updates, 'update')}"
         if said := self.verdict:
             sent += (
                 f", and the verdict that the result was {'better' if said.better else 'no better'} here: "

@@ -8,8 +8,8 @@ import numpy as np
 from habitude_base.errors import HabitudeError
 from habitude_client.deciding.portable import NAMES
 from habitude_client.deciding.question import Example
+from habitude_client.federation.past import past_to_train_on
 from habitude_client.federation.rounds.judging import held_out, judge
-from habitude_client.federation.sharing import FEWEST_ACTIONS, public_past
 from habitude_client.rehearsal.restarts import Past, spans
 from habitude_client.state.folder import State
 from habitude_protos.rounds import Verdict, digest
@@ -40,13 +40,7 @@ class Contributor:
 
     @classmethod
     def of(cls, state: State) -> Self:
-        past = public_past(state)
-        if len(past) < FEWEST_ACTIONS:
-            raise HabitudeError(
-                f"{state.home.name} has {len(past)} actions to train on, and a round needs {FEWEST_ACTIONS}. "
-                "Import more history, or wait a few days."
-            )
-        return cls(past)
+        return cls(past_to_train_on(state, "a round"))
 
     def train(self, model: Weights) -> Weights:
         # Seeded by the model, so that each pass draws other examples.
