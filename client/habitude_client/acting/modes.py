@@ -11,6 +11,7 @@ from habitude_client.home.events import to_datetime, to_milliseconds
 from habitude_client.home.hours import hours_in
 from habitude_client.home.values import Direction
 from habitude_client.state.folder import State
+from habitude_client.state.unusual import away_or_with_guests
 
 HABIT = "habit:"
 """How the source of a habit's proposals begins. A routine keeps the hours that its author gave it."""
@@ -46,11 +47,6 @@ def manners(state: State) -> Manners:
     return replace(stored, mode=Mode(stored.mode))
 
 
-def unusual_times(state: State) -> list[tuple[int, int | None]]:
-    """When the mode was away or guests. Those times say nothing of the household's habits."""
-    return [(start, end) for start, end in state.journal.setting("unusual") or []]
-
-
 def change_manners(
     state: State,
     now: int,
@@ -61,7 +57,7 @@ def change_manners(
 ) -> Manners:
     """Whatever is None stays as it is. Quiet hours and the person to ask can be "none"."""
     before = changed = manners(state)
-    unusual = unusual_times(state)
+    unusual = away_or_with_guests(state.journal)
     if mode is not None:
         changed = replace(changed, mode=mode)
         if before.mode is Mode.HOME and mode is not Mode.HOME:

@@ -78,14 +78,17 @@ class Levels:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._dials: dict[str, dict[Aspect, _Dial]] = {}
+        self.unusual: list[tuple[int, int]] = []
+        """Times in which no level is learned, since a guest's taste is not the household's."""
 
     def observe(self, event: Event) -> None:
         if event.thing in self._dials:
-            self._switched(event)
+            self._switched(self._weighed(event))
         elif "#" in event.thing:
             thing, aspect = split_level(event.thing)
             if aspect and thing in self._home.by_id:
-                self._turned(self._dials.setdefault(thing, {}).setdefault(aspect, _Dial()), aspect, event)
+                dial = self._dials.setdefault(thing, {}).setdefault(aspect, _Dial())
+                self._turned(dial, aspect, self._weighed(event))
 
     def choose(
         self, thing: str, value: str, at: int, person: str | None = None, *, explore: bool = False
@@ -113,6 +116,10 @@ class Levels:
             for person in dial.values
             if (spans := dial.spans(person))
         ]
+
+    def _weighed(self, event: Event) -> Event:
+        is_unusual = any(start <= event.at < end for start, end in self.unusual)
+        return event._replace(cause=Cause.FROZEN) if is_unusual else event
 
     def _switched(self, event: Event) -> None:
         for dial in self._dials[event.thing].values():

@@ -9,10 +9,10 @@ from habitude_client.habits.record import Outcome, Standing
 from habitude_client.habits.rule import YES, After, At, Between, Condition, Days, Holds, Topic, Trigger
 from habitude_client.habits.sentences import Wording
 from habitude_client.habits.watcher import Watcher
-from habitude_client.habits.watching import unusual
 from habitude_client.home.model import Home, Thing
 from habitude_client.home.values import Direction, meaning
 from habitude_client.state.folder import State
+from habitude_client.state.unusual import unusual_times
 from habitude_protos.habit_templates import MOST_TEMPLATES, Cue, CueTopic, Role, Template
 from habitude_protos.vocabulary import SENSORS, Kind
 
@@ -24,7 +24,7 @@ def lendable(state: State) -> tuple[Template, ...]:
     """Found afresh without the private things, so that nothing in them depends on those things' events."""
     watcher = Watcher(state.home.only(lambda thing: not state.home.is_private(thing)))
     with state.journal.database.reading():
-        watcher.trials.unusual = unusual(state)
+        watcher.trials.unusual = unusual_times(state.journal)
         for event in state.journal.events():
             watcher.observe(event)
     return templates_of(watcher)

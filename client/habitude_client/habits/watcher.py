@@ -15,7 +15,7 @@ from habitude_client.habits.timeline import LONG_AGO, By, Timeline
 from habitude_client.habits.trials import Trials
 from habitude_client.habits.undoing import Undoing
 from habitude_client.habits.wall_clock import HOUR, next_time
-from habitude_client.home.events import Cause, Event
+from habitude_client.home.events import Event
 from habitude_client.home.model import Home
 from habitude_protos.vocabulary import Kind
 
@@ -79,8 +79,7 @@ class Watcher:
         return self._noticing.spelling.get((thing, value), value)
 
     def observe(self, event: Event) -> None:
-        # A guest's taste is not the household's.
-        self.levels.observe(event if self.trials.is_usual(event.at) else event._replace(cause=Cause.FROZEN))
+        self.levels.observe(event)
         thing = self.home.by_id.get(event.thing)
         if thing is None:
             return

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from habitude_base.progress import Progress, unwatched
-from habitude_client.acting.modes import HABIT, unusual_times
+from habitude_client.acting.modes import HABIT
 from habitude_client.acting.questions import OPEN_FOR
 from habitude_client.habits import choices
 from habitude_client.habits.borrowing import borrowed_rules, borrowings
@@ -11,7 +11,7 @@ from habitude_client.habits.record import Outcome
 from habitude_client.habits.watcher import Reaction, Watcher
 from habitude_client.state.folder import State
 from habitude_client.state.follower import Follower
-from habitude_client.state.journal import LATEST
+from habitude_client.state.unusual import unusual_times
 
 _AT_A_TIME = 500
 """Events that the service's loop can spare the time for."""
@@ -73,7 +73,7 @@ class Watching(Follower[Watcher]):
         news = state.journal.database.rows(_NEWS, (now - OPEN_FOR,))
         if self._told != (watcher, news):
             self._told = watcher, news
-            watcher.trials.unusual = unusual(state)
+            watcher.trials.unusual = watcher.levels.unusual = unusual_times(state.journal)
             watcher.keep([(each.rule, each.found) for each in choices.kept(state).values()])
             watcher.hear(_reactions(state, now))
 
@@ -83,19 +83,6 @@ def watching(state: State) -> Watching:
     assert isinstance(follower, Watching)
     follower.check_borrowings()
     return follower
-
-
-def unusual(state: State) -> list[tuple[int, int]]:
-    """When the household was away or had guests, or learning was paused. In order, and never overlapping."""
-    spans = [(start, LATEST if end is None else end) for start, end in unusual_times(state)]
-    spans += state.journal.database.rows("SELECT since, until FROM pauses WHERE of = 'learning'")
-    merged: list[tuple[int, int]] = []
-    for start, end in sorted(span for span in spans if span[0] < span[1]):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged
 
 
 def _reactions(state: State, after: int) -> list[Reaction]:

@@ -22,6 +22,7 @@ from habitude_client.state.journal import Journal
 from habitude_client.state.locks import HISTORY, only_one
 from habitude_client.state.prior import Prior, fingerprint
 from habitude_client.state.scrubbing import scrub
+from habitude_client.state.unusual import unusual_times
 from habitude_protos.weights import Weights, encode
 
 _JOURNAL = "journal.sqlite"
@@ -160,7 +161,8 @@ class State:
     def _revise(self, **settings: Any) -> None:
         self.journal.set(revision=os.urandom(8).hex(), **settings)
 
-    def _tell_refusals(self, learner: Learner) -> None:
+    def _brief(self, learner: Learner) -> None:
+        learner.levels.unusual = unusual_times(self.journal)
         for serial, refusal in self.journal.refusals(after=learner.refusals.serial):
             learner.refusals.hear(serial, refusal)
 
@@ -179,7 +181,7 @@ class State:
                 lambda: Learner(plan, prior.models),
                 inputs=f"{inputs} {prior.digest}",
                 given=[plan, home, *prior.models],
-                brief=self._tell_refusals,
+                brief=self._brief,
             )
             self._last_basis = _Basis(revision, whole, ignored, home, prior, inputs, learning)
         return self._last_basis

@@ -1,11 +1,14 @@
 import random
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from habitude.lab.habits.random_walk import TRUE_VALUES, error_after, values_after
+from habitude_client.acting.modes import Mode, change_manners
 from habitude_client.deciding.levels import Levels
-from habitude_client.home.events import Cause, Event, to_milliseconds
+from habitude_client.habits.watching import watching
+from habitude_client.home.events import Cause, Event, to_datetime, to_milliseconds
 from tests.homes import MONDAY
 
 LAMP = "light.desk"
@@ -92,3 +95,15 @@ def test_it_explores_only_among_the_levels_that_were_used(levels):
     tried = [levels.choose(LAMP, "on", time, explore=True)["brightness"] for time in times]
     assert set(tried) == {"30", "50", "70"}
     assert tried.count("50") > 440
+
+
+def test_a_guests_taste_reaches_neither_a_suggestion_nor_a_habit(node, state):
+    journalling = SimpleNamespace(observe=state.journal.append)
+    use(journalling, 0, 20, (30, 20))
+    change_manners(state, at(1, 0), Mode.GUESTS)
+    for day in range(1, 8):
+        use(journalling, day, 20, (90, 55))
+    change_manners(state, at(8, 0), Mode.HOME)
+    [suggestion] = node.suggest(to_datetime(at(8, 20)), kind="light", room="study")
+    assert suggestion.levels == {"brightness": "30"}
+    assert watching(state).complete().levels.choose(LAMP, "on", at(8, 20)) == suggestion.levels

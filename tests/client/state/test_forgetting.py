@@ -7,7 +7,7 @@ import pytest
 
 from habitude import HabitudeError, Node
 from habitude_client.acting import commands, consent, questions
-from habitude_client.acting.modes import Mode, change_manners, manners, unusual_times
+from habitude_client.acting.modes import Mode, change_manners, manners
 from habitude_client.acting.proposal import Proposal
 from habitude_client.federation.forgetting import Forgotten, forget, reset
 from habitude_client.home.events import Event, to_milliseconds
@@ -21,6 +21,7 @@ from habitude_client.state.membership import Membership, write_membership
 from habitude_client.state.selection import select
 from habitude_client.state.tokens import read_tokens, token_for
 from habitude_client.state.transfer import export_history, import_history
+from habitude_client.state.unusual import away_or_with_guests
 from habitude_protos.vocabulary import Kind
 from tests.homes import MONDAY, live, regular_days
 
@@ -167,7 +168,7 @@ def test_a_forgotten_period_does_not_tell_that_nobody_was_home(lived):
     for at, mode in ((day(1), Mode.AWAY), (day(3) + 1, Mode.HOME), (day(3) + 2, Mode.GUESTS)):
         change_manners(lived, at, mode)
     forget_now(lived, **WAYS["period"])
-    assert unusual_times(lived) == [(day(1), day(3)), (day(4), None)]
+    assert away_or_with_guests(lived.journal) == [(day(1), day(3)), (day(4), None)]
     assert not any(str(day(3) + later).encode() in bytes_of(lived.folder) for later in (1, 2))
 
 
