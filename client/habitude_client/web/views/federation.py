@@ -49,7 +49,7 @@ class StandingEdit(Fields):
 
 @view.api.post("/join", status_code=202)
 async def join(resident: Running, invitation: Invitation) -> Job:
-    """This sends nothing about the home."""
+    """This sends nothing about the home. For a member, `invite` may be its server's new HOST:PORT."""
     return resident.jobs.start(jobs.join, invitation.invite)
 
 

@@ -35,6 +35,8 @@ sequence:
       {light}: on
   - task: Leave
     takes: 2 min
+    sensors:
+      {sensor}: off
     effects:
       {light}: off
 """
