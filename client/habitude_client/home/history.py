@@ -5,7 +5,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,16 +15,16 @@ from habitude_client.home.aspects import level_id, split_level
 from habitude_client.home.events import Cause, Event, to_datetime
 from habitude_client.home.history_table import HistoryFormat, HistoryTable, Row
 from habitude_client.home.model import MOST_THINGS, Home
+from habitude_client.home.numbers import SPELLED, NumberReader
 from habitude_client.home.times import TimeReader
 from habitude_client.home.typed import folded
 from habitude_client.home.values import LONGEST_VALUE, tidy
 
 _CAUSES = {cause.value: cause for cause in Cause} | {"": Cause.UNKNOWN}
-_DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 _PLAIN_NUMBER = re.compile(r"-\d+(\.\d+)?")
-# A spreadsheet runs a cell that starts like this as a formula, or reads it as a number with a decimal
-# comma, unless an apostrophe stands before it.
-_FORMULA = re.compile(r"'*(?:[=+\-@\t\r]|\d+,\d+$)")
+# A spreadsheet runs a cell that starts like this as a formula, or reads it as a number,
+# unless an apostrophe stands before it.
+_FORMULA = re.compile(rf"'*(?:[=+\-@\t\r]|(?:{SPELLED})$)")
 _OTHER_UNKNOWN_THINGS = "(others)"
 
 
@@ -45,7 +45,8 @@ class HistoryReader:
         times = TimeReader(
             self._home.zone, self._format.dates, lambda: map(_when, HistoryTable(path, self._format))
         )
-        ids = self._home.by_id
+        numbers = NumberReader(lambda: (row.value for row in HistoryTable(path, self._format)))
+        ids, value_in = self._home.by_id, lru_cache(maxsize=4096)(partial(_value, numbers))
         for row in table:
             thing = row.thing if row.thing in ids else self._respelled(row.thing)
             if thing is None:
@@ -53,7 +54,7 @@ class HistoryReader:
                 continue
             try:
                 at = times.read(_when(row))
-                event = Event(at, thing, _value(row.value), _cause(row.cause), _text(row.person) or None)
+                event = Event(at, thing, value_in(row.value), _cause(row.cause), _text(row.person) or None)
             except HabitudeError as error:
                 raise HabitudeError(f"{table.where}: {error}") from error
             if at > self._now:
@@ -103,12 +104,11 @@ def _when(row: Row) -> str:
     return f"{row.date.strip()} {row.time.strip()}" if row.date and len(row.time) < 16 else row.time
 
 
-@lru_cache(maxsize=4096)
-def _value(cell: str) -> str:
-    value = tidy(_text(cell))
+def _value(numbers: NumberReader, cell: str) -> str:
+    value = tidy(_text(numbers.plain(cell.strip())))
     if len(value) > LONGEST_VALUE:
         raise HabitudeError(f"the value is longer than {LONGEST_VALUE} characters. Is a quotation left open?")
-    return value.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell.strip()) else value
+    return value
 
 
 def _cause(cell: str) -> Cause:

@@ -155,6 +155,37 @@ def test_a_file_past_the_limit_is_refused_unread(flat, tmp_path):
 texts = st.text("=+-@'\",;\n aé1", min_size=1, max_size=6).map(str.strip).filter(bool)
 
 
+def values_read(read, typed):
+    rows = (f'light.desk,"{value}",2026-03-02 10:0{minute}\n' for minute, value in enumerate(typed))
+    return [event.value for event in read(HEADER + "".join(rows))]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (["1,234.5", "1,234", "−3.25"], ["1234.5", "1234", "-3.25"]),
+        (["1,234", "1.234,5", "-0,125"], ["1.234", "1234.5", "-0.125"]),
+        (["1\xa0234,5", "12 000", "1’234.5"], ["1234.5", "12000", "1234.5"]),
+        (["192.168.100.200", "255,128,100", "1.234"], ["192.168.100.200", "255,128,100", "1.234"]),
+    ],
+)
+def test_a_spreadsheet_s_numbers_are_numbers(read, typed, meant):
+    assert values_read(read, typed) == meant
+
+
+@pytest.mark.parametrize("typed", [["1,234", "18"], ["1,234", "1.5", "1,5"]])
+def test_a_comma_that_nothing_settles_is_refused(read, typed):
+    with pytest.raises(HabitudeError, match="line 2: the comma in '1,234'"):
+        values_read(read, typed)
+
+
+def test_text_that_looks_like_a_spreadsheet_s_number_survives_a_round_trip(read):
+    values = ["1,234", "12 000", "−3", "'1.234,5"]
+    events = [Event(at, "light.desk", value) for at, value in enumerate(values)]
+    write_history(events, file := io.BytesIO())
+    assert read(file.getvalue()) == events
+
+
 @given(st.lists(st.tuples(st.integers(0, NOW), texts, st.sampled_from(Cause), st.none() | texts), max_size=8))
 def test_a_round_trip_loses_nothing(read, rows):
     events = [
