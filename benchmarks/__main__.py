@@ -14,6 +14,7 @@ BENCHMARKS = (
     "year",
     "habits_found",
     "habits_lived",
+    "habits_recorded",
     "habits_speed",
     "situations",
     "routines",

@@ -4,6 +4,7 @@ import argparse
 import os
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -25,6 +26,11 @@ from habitude_client.state.folder import State
 from habitude_client.state.transfer import add_history
 
 LIVE_EVENTS, BLOCK_DAYS = 500, 14
+GROWN = {
+    "the things": (10, 1, BLOCK_DAYS),
+    "the events": (1, 1, 10 * BLOCK_DAYS),
+    "both": (10, 10, BLOCK_DAYS),
+}
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -33,22 +39,44 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
-def block(flats: int) -> tuple[Home, list[Event]]:
-    """So many flats as one home."""
+def block(flats: int, lived_in: int, days: int) -> tuple[Home, list[Event]]:
+    """So many flats as one home. The things of the empty ones report only once."""
     numbers = range(flats)
     rooms = frozendict({f"{room}{n}": kind for n in numbers for room, kind in FLAT.rooms.items()})
     things = (
         replace(each, id=f"{each.id}{n}", room=f"{each.room}{n}") for n in numbers for each in FLAT.things
     )
     events = (
-        each._replace(thing=f"{each.thing}{n}") for n in numbers for each in Life(n).days(BLOCK_DAYS).events()
+        each._replace(thing=f"{each.thing}{n}")
+        for n in numbers
+        for each in Life(n).days(days).events()[: None if n < lived_in else len(FLAT.things)]
     )
     return Home("Block", FLAT.timezone, rooms, tuple(things)), sorted(events)
 
 
-def replay(home: Home, events: list[Event]) -> float:
+def replay(home: Home, events: list[Event]) -> None:
     watcher = Watcher(home)
-    return seconds(lambda: list(map(watcher.observe, events)))
+    for event in events:
+        watcher.observe(event)
+
+
+def peak_bytes(work: Callable[[], object]) -> int:
+    tracemalloc.start()
+    work()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak
+
+
+def growth() -> None:
+    one = partial(replay, *block(1, 1, BLOCK_DAYS))
+    memory = peak_bytes(one)
+    for what, size in GROWN.items():
+        ten = partial(replay, *block(*size))
+        # The small home is timed on both sides of the large one, so that both meet the same machine.
+        before, took, after = map(seconds, (one, ten, one))
+        compare(f"Ten times {what}", took, f"one flat in {BLOCK_DAYS} days", (before + after) / 2)
+        compare("  its peak memory", peak_bytes(ten) / 2**20, "that flat", memory / 2**20, "MiB")
 
 
 def measure(state: State, days: int) -> None:
@@ -87,7 +115,7 @@ def measure(state: State, days: int) -> None:
 def main(days: int) -> None:
     with tempfile.TemporaryDirectory() as folder, State.create(Path(folder), FLAT) as state:
         measure(state, days)
-    compare(f"Ten flats as one home, {BLOCK_DAYS} days", replay(*block(10)), "one", replay(*block(1)))
+    growth()
 
 
 if __name__ == "__main__":
