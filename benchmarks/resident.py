@@ -20,8 +20,8 @@ import httpx
 import numpy as np
 import psutil
 
+from benchmarks.made_up import DAY, made_up_home
 from benchmarks.stand_in import StandIn
-from benchmarks.year import DAY, made_up_home
 from habitude.lab.federation import local_federation
 from habitude_base.files import MIB
 from habitude_client.federation.joining import join

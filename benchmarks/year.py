@@ -1,28 +1,36 @@
 """A simulated year of `habitude run`: how large the journal gets, and whether anything else grows.
 
-The service is the real one, with a made-up hub and clock. Its sensors report every one to five minutes.
+The service is the real one, with a made-up hub and clock. Each noon it acts, asks, is answered, is overruled
+and has its page read. Each night it loses the hub.
 """
 
 import argparse
 import asyncio
 import gc
+import logging
 import sys
 import tempfile
-from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from unittest import mock
 
+import httpx
 import numpy as np
 import psutil
 
+from benchmarks.made_up import DAY, START, made_up_home, reports_of
 from habitude_base.files import MIB
+from habitude_client.acting.consent import Consent, give_consent
+from habitude_client.acting.present import value_of
+from habitude_client.acting.proposal import Proposal
 from habitude_client.home.aspects import Aspect
-from habitude_client.home.model import Home, Thing
+from habitude_client.home.events import Event
+from habitude_client.home.model import Home
 from habitude_client.hubs.access import Access, HubKind, write_access
-from habitude_client.hubs.assembling import assemble
-from habitude_client.hubs.hub import Report
+from habitude_client.hubs.hub import HubError, Report, User
 from habitude_client.service import clock, link, listening, running
 from habitude_client.service.contributing import keep_contributing
 from habitude_client.service.habits import keep_habits, watcher_of
@@ -30,142 +38,150 @@ from habitude_client.service.resident import Resident
 from habitude_client.service.routines import follow_routines
 from habitude_client.service.standing import keep_up
 from habitude_client.state.folder import State
-from habitude_protos.vocabulary import MEASURED, SENSORS, Kind
+from habitude_client.state.tokens import token_for
+from habitude_client.web.serving import serve_page
+from habitude_protos.vocabulary import Kind
 
-DAY = 86_400_000
-START = 20_454 * DAY
-ROOMS = ("Kitchen", "Living room", "Bedroom", "Bathroom", "Hall", "Office", "Garage", "Garden")
-# Of 60 things: how many of each kind, and how often a day each changes or reports.
-MIX = {
-    Kind.LIGHT: (14, 6),
-    Kind.PLUG: (6, 2),
-    Kind.BLIND: (3, 2),
-    Kind.SPEAKER: (1, 6),
-    Kind.MOTION: (3, 120),
-    Kind.DOOR: (2, 20),
-    Kind.WINDOW: (3, 2),
-    Kind.OTHER: (7, 2),
-    Kind.TEMPERATURE: (7, 288),
-    Kind.HUMIDITY: (5, 288),
-    Kind.ILLUMINANCE: (3, 720),
-    Kind.POWER: (6, 1440),
-}
-_WATCHED = SENSORS | {Kind.DOOR, Kind.WINDOW, Kind.OTHER}
-_DOMAINS = {Kind.LIGHT: "light", Kind.PLUG: "switch", Kind.BLIND: "cover", Kind.SPEAKER: "media_player"}
-_TASKS = (keep_habits, follow_routines, keep_up, keep_contributing)
+_TASKS = (keep_habits, follow_routines, keep_up, keep_contributing, partial(serve_page, listen="127.0.0.1:0"))
+_VIEWS = ("/", "/home", "/activity", "/learning", "/habits", "/people", "/api/suggestions")
+_LOT = 50
+_WEEK = 7
 
 
 class Sample(NamedTuple):
     day: int
     reports: int
     events: int
+    commands: int
+    questions: int
     journal: int
     other_files: int
     memory: int
     blocks: int
     """Python's live allocations."""
+    tasks: int
+    descriptors: int
 
 
-def made_up_home(size: int) -> Home:
-    kinds = [kind for kind, (count, _) in MIX.items() for _ in range(count)]
-    kinds = kinds[:: max(len(kinds) // size, 1)] * (size // len(kinds) + 1)
-    things = (
-        Thing(f"{_domain(kind)}.number_{n}", kind, ROOMS[n % len(ROOMS)], kind not in _WATCHED, key=str(n))
-        for n, kind in enumerate(kinds[:size])
-    )
-    return assemble("Made up", things, timezone="Europe/Berlin")
+class Flipper:
+    """Stands in for two habits, since random switching gives none: one may act, and the other must ask."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.lights = [thing.id for thing in state.home.things if thing.kind is Kind.LIGHT]
+        self.is_due = False
+        for consent in (Consent.ACT, Consent.ASK):
+            give_consent(state, f"routine:{consent}", consent)
+
+    def see(self, event: Event) -> Iterator[Proposal]:
+        if self.is_due:
+            self.is_due = False
+            for light, consent in zip(self.lights, (Consent.ACT, Consent.ASK), strict=False):
+                yield Proposal(light, self.flipped(light), f"routine:{consent}", "It is noon.")
+
+    def tick(self, now: int) -> list[Proposal]:
+        return []
+
+    def flipped(self, id: str) -> str:
+        return "off" if value_of(self._state, id, clock.now()) == "on" else "on"
 
 
-def _domain(kind: Kind) -> str:
-    return _DOMAINS.get(kind, "sensor" if kind in MEASURED else "binary_sensor")
+class MadeUp:
+    """The hub, the clock and the people. One connection lasts one day."""
 
+    users: Mapping[str, User] = frozendict()
 
-def reports_of(thing: Thing, day: int, chance: np.random.Generator) -> Iterator[Report]:
-    count = MIX[thing.kind][1]
-    values: Iterator[str]
-    if thing.kind in MEASURED:
-        times = (np.arange(count) + chance.random(count)) / count
-        values = map(str, _readings(thing.kind, times, chance).tolist())
-    else:
-        times = np.sort(chance.uniform(0.25, 0.95, count))
-        values = iter((["open", "closed"] if thing.kind is Kind.BLIND else ["on", "off"]) * (count // 2))
-    for at, value in zip((START + (day + times) * DAY).astype(int).tolist(), values, strict=True):
-        if thing.kind is Kind.LIGHT and value == "on":
-            yield Report(at, thing.id, value, {Aspect.BRIGHTNESS: str(chance.choice([30, 60, 100]))})
-        else:
-            yield Report(at, thing.id, value)
+    def __init__(self, resident: Resident, page: httpx.AsyncClient | None) -> None:
+        self._resident, self._page, self._home = resident, page, resident.state.home
+        self._chance, self._flipper = np.random.default_rng(0), Flipper(resident.state)
+        self._echoes: list[Report] = []
+        self.now, self.reports = START, 0
+        self.days: asyncio.Queue[int] = asyncio.Queue()
+        resident.proposers.append(self._flipper)
 
+    async def discover(self) -> Home:
+        return self._home
 
-def _readings(kind: Kind, times: np.ndarray, chance: np.random.Generator) -> np.ndarray:
-    sun, noise = -np.cos(2 * np.pi * times), chance.normal(size=len(times))
-    match kind:
-        case Kind.TEMPERATURE:
-            return (20 + 2 * sun + 0.1 * noise).round(1)
-        case Kind.HUMIDITY:
-            return (50 - 8 * sun + noise).round(1)
-        case Kind.ILLUMINANCE:
-            clouds = np.repeat(chance.uniform(0.3, 1, len(times) // 10), 10)
-            return np.asarray(600 * sun.clip(0) * clouds * (1 + 0.05 * noise)).round()
-    is_running = np.repeat(chance.random(len(times) // 30) < 0.3, 30)
-    return (np.where(is_running, 120, 1) * (1 + 0.05 * noise)).round(1)
+    async def history(self, since: int | None) -> AsyncGenerator[list[Report]]:
+        yield []
+
+    async def follow(self) -> AsyncGenerator[list[Report]]:
+        yield []
+        day = await self.days.get()
+        reports = [each for thing in self._home.things for each in reports_of(thing, day, self._chance)]
+        reports.sort(key=lambda report: report.at)
+        self.reports += len(reports)
+        for start in range(0, len(reports), _LOT):
+            before, self.now = self.now, (lot := reports[start : start + _LOT])[-1].at
+            yield lot
+            if self._page and before < START + (day + 0.5) * DAY <= self.now:
+                async for lot in self._noon(self._page, day):
+                    yield lot
+        self.days.task_done()
+        raise HubError("It is midnight.")
+
+    async def send(self, address: str, value: str, levels: Mapping[Aspect, str]) -> None:
+        self._echoes.append(Report(self.now, address, value, levels))
+
+    async def _noon(self, page: httpx.AsyncClient, day: int) -> AsyncGenerator[list[Report]]:
+        async def post(path: str, **fields: object) -> Any:
+            return (await page.post(f"/api/{path}", json=fields)).raise_for_status().json()
+
+        flipper, (acted_on, *_, by_hand) = self._flipper, self._flipper.lights
+        flipper.is_due = True
+        yield [Report(self.now, by_hand, flipper.flipped(by_hand))]
+        await self._resident.learning.level()
+        for view in _VIEWS:
+            (await page.get(view)).raise_for_status()
+        for question in (await page.get("/api/questions")).json():
+            await post(f"questions/{question['serial']}", yes=bool(day % 2))
+        await post("do", kind="light")
+        sent = await post("commands", thing=by_hand, value=flipper.flipped(by_hand))
+        await post(f"commands/{sent['serial']}/undo")
+        echoes, self._echoes = self._echoes, []
+        yield echoes
+        self.now += 1000
+        yield [Report(self.now, acted_on, flipper.flipped(acted_on))]
+        if day % _WEEK == 0:
+            await post("pause", length="2h")
 
 
 async def live(
     folder: Path, size: int, days: int, every: int, show: Callable[[Sample], None], learn: bool = True
 ) -> None:
-    home, chance, now = made_up_home(size), np.random.default_rng(0), START
-    finished = False
-
-    def tell_time() -> int:
-        return now
-
-    class MadeUp:
-        users = frozendict()
-
-        async def discover(self) -> Home:
-            return home
-
-        async def history(self, since: int | None) -> AsyncGenerator[list[Report]]:
-            yield []
-
-        async def follow(self) -> AsyncGenerator[list[Report]]:
-            nonlocal now, finished
-            told = 0
-            for day in range(days):
-                reports = [each for thing in home.things for each in reports_of(thing, day, chance)]
-                reports.sort(key=lambda report: report.at)
-                for start in range(0, len(reports), 50):
-                    now = (lot := reports[start : start + 50])[-1].at
-                    yield lot
-                told += len(reports)
-                if (day + 1) % every == 0 or day + 1 == days:
-                    await resident.learning.level()
-                    while learn and not _has_reviewed(resident):
-                        await asyncio.sleep(0.1)
-                    show(_sample(resident.state, day + 1, told))
-            finished = True
-
-    @asynccontextmanager
-    async def connect(access: Access) -> AsyncGenerator[MadeUp]:
-        try:
-            yield MadeUp()
-        finally:
-            # The service would connect again, also after a fault.
-            serving.cancel()
-
-    with (
-        State.create(folder, home) as state,
-        mock.patch.object(link, "connect", connect),
-        mock.patch.object(clock, "now", tell_time),
-        mock.patch.object(listening, "_GATHERING_SECONDS", 0),
-    ):
+    with State.create(folder, made_up_home(size)) as state:
         write_access(folder, Access(HubKind.MQTT))
-        resident = Resident(state)
-        if not learn:
-            resident.learning._step = lambda: True  # type: ignore[method-assign]
-        serving = asyncio.create_task(running.serve(resident, _TASKS if learn else []))
-        await asyncio.wait([serving])
-        assert finished, serving
+        login = {"authorization": f"Bearer {token_for(folder, administrator=True).secret}"}
+        resident, page = Resident(state), httpx.AsyncClient(headers=login, timeout=None, trust_env=False)
+        hub, lose = MadeUp(resident, page if learn else None), resident.link._lose
+
+        def lose_only_at_midnight(error: Exception) -> None:
+            # The service would connect again after any fault, and hide it.
+            if not isinstance(error, HubError):
+                raise error
+            lose(error)
+
+        with (
+            mock.patch.multiple(link, connect=lambda _: nullcontext(hub), _FIRST_WAIT=0),
+            mock.patch.object(resident.link, "_lose", lose_only_at_midnight),
+            mock.patch.object(clock, "now", lambda: hub.now),  # noqa: PT008 (a mock keeps every call)
+            mock.patch.object(listening, "_GATHERING_SECONDS", 0),
+            nullcontext() if learn else mock.patch.object(resident.learning, "_step", lambda: True),  # noqa: PT008
+        ):
+            async with page, asyncio.TaskGroup() as group:
+                serving = group.create_task(running.serve(resident, _TASKS if learn else []))
+                while learn and not state.journal.setting("page"):
+                    await asyncio.sleep(0.01)
+                page.base_url = state.journal.setting("page") or ""
+                for day in range(1, days + 1):
+                    hub.days.put_nowait(day - 1)
+                    await hub.days.join()
+                    if day % every == 0 or day == days:
+                        await resident.learning.level()
+                        while not resident.link.hub or (learn and not _has_reviewed(resident)):
+                            await asyncio.sleep(0.1)
+                        show(_sample(state, day, hub.reports))
+                serving.cancel()
 
 
 def _has_reviewed(resident: Resident) -> bool:
@@ -176,12 +192,16 @@ def _has_reviewed(resident: Resident) -> bool:
 def _sample(state: State, day: int, reports: int) -> Sample:
     state.save()
     gc.collect()
-    sizes = {path.name: path.stat().st_size for path in state.folder.iterdir()}
+    sizes = {path.name: path.stat().st_size for path in state.folder.rglob("*") if path.is_file()}
     journal = sum(size for name, size in sizes.items() if name.startswith("journal"))
-    [(events,)] = state.journal.database.rows("SELECT count(*) FROM events")
-    memory = psutil.Process().memory_info().rss
+    events, commands, questions = (
+        state.journal.database.rows(f"SELECT count(*) FROM {table}")[0][0]
+        for table in ("events", "commands", "questions")
+    )
+    process = psutil.Process()
     return Sample(
-        day, reports, events, journal, sum(sizes.values()) - journal, memory, sys.getallocatedblocks()
+        *(day, reports, events, commands, questions, journal, sum(sizes.values()) - journal),
+        *(process.memory_info().rss, sys.getallocatedblocks(), len(asyncio.all_tasks()), process.num_fds()),
     )
 
 
@@ -189,13 +209,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--things", type=int, default=15, help="600 is a large home")
     parser.add_argument("--days", type=int, default=28, help="365 is the full size")
-    parser.add_argument("--journal-only", action="store_true", help="leave out learning, which is slower")
+    parser.add_argument("--journal-only", action="store_true", help="leave out learning, acting and the page")
     chosen = parser.parse_args()
-    print(" day     reports     events  journal MiB  other files MiB  memory MiB  allocations")
+    logging.basicConfig(level=logging.ERROR)
+    print(
+        " day     reports     events  commands  questions  journal MiB  other files MiB  memory MiB"
+        "  allocations  tasks  open files"
+    )
 
     def show(it: Sample) -> None:
-        sizes = f"{it.journal / MIB:12.1f} {it.other_files / MIB:16.2f} {it.memory / MIB:11.0f}"
-        print(f"{it.day:4} {it.reports:11,} {it.events:10,} {sizes} {it.blocks:12,}", flush=True)
+        print(
+            f"{it.day:4} {it.reports:11,} {it.events:10,} {it.commands:9,} {it.questions:10,}",
+            f"{it.journal / MIB:12.1f} {it.other_files / MIB:16.2f} {it.memory / MIB:11.0f}",
+            f"{it.blocks:12,} {it.tasks:6} {it.descriptors:11}",
+            flush=True,
+        )
 
     with tempfile.TemporaryDirectory() as folder:
         every = max(chosen.days // 12, 7)

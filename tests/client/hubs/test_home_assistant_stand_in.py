@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from benchmarks.made_up import made_up_home
 from benchmarks.stand_in import StandIn
-from benchmarks.year import made_up_home
 from habitude_base.errors import HabitudeError
 from habitude_client.home.model import Thing
 from habitude_client.hubs.assembling import assemble

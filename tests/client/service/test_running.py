@@ -105,7 +105,9 @@ def test_chatty_sensors_leave_a_small_journal_and_nothing_else_grows(tmp_path):
     asyncio.run(year.live(tmp_path, 15, 8, 4, samples.append))
     early, late = samples
     assert early.events < late.events < late.reports / 10
+    assert 0 < early.questions < late.questions < late.commands
     assert late.other_files < 1.5 * early.other_files
+    assert late.tasks <= early.tasks + 1
 
 
 def test_do_without_a_hub_says_so(state, habitude):
