@@ -6,7 +6,7 @@ from how long it is left alone.
 
 import zlib
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from habitude_client.deciding.temporal_difference import STEP_SIZE, learned
 from habitude_client.home.aspects import Aspect, split_level
@@ -46,13 +46,21 @@ class _Dial:
 
     def __init__(self) -> None:
         self.used: dict[_Level, str] = {}
-        """The levels that a person has chosen and then left alone, each as it was last spelled."""
+        """The levels that a person has chosen and then left alone, as last spelled. Longest ago first."""
         self.values: dict[str | None, list[_Values]] = {}
         """By person, with None for everyone, and then by hour."""
         self.level: _Level | None = None
         self.text, self.cause = "", Cause.UNKNOWN
         self.person: str | None = None
         self.since: int | None = None
+
+    def use(self, level: _Level) -> None:
+        self.used.pop(level, None)
+        self.used[level] = self.text
+        if len(self.used) > _MOST_LEVELS:
+            del self.used[stale := next(iter(self.used))]
+            for values in chain.from_iterable(self.values.values()):
+                values.pop(stale, None)
 
     def best(self, hour: int, person: str | None) -> tuple[_Level, float] | None:
         """By the nearest hour at which something is liked."""
@@ -146,8 +154,8 @@ class Levels:
         if level is None or since is None:
             return
         steps = list(range(max(since, at - _LONGEST_STINT), at - (_STEP if changed else _GLANCE) + 1, _STEP))
-        if steps and dial.cause in BY_PEOPLE and (level in dial.used or len(dial.used) < _MOST_LEVELS):
-            dial.used[level] = dial.text
+        if steps and dial.cause in BY_PEOPLE:
+            dial.use(level)
         if level not in dial.used or not (dial.cause in BY_PEOPLE or dial.cause is Cause.HABITUDE):
             return
         hours = [self._hour(step) for step in (*steps, at)]

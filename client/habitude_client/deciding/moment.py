@@ -71,9 +71,7 @@ def moment_of(
     plan = scene.plan
     number, thing, direction, seat = candidates.open()
     room, here = plan.room[thing], scene.room_of(person)
-    # A question about the past is answered as if nothing had changed since.
-    at = max(at, scene.event_at)
-    local = datetime.fromtimestamp(at, plan.home.zone)
+    at, hour, weekend, since_action = clock_of(scene, at)
     age, idle, ages = (
         np.minimum(at - times, LONG_AGO).astype(np.float32)
         for times in (scene.changed_at[thing], scene.room_active_at[room], scene.changed_at[seated])
@@ -99,10 +97,10 @@ def moment_of(
     )
     return Moment(
         at=at,
-        hour=local.hour + local.minute / 60,
-        weekend=local.weekday() >= 5,
+        hour=hour,
+        weekend=weekend,
         ambient=scene.ambient,
-        since_action=min(at - scene.action_at, LONG_AGO),
+        since_action=since_action,
         since_event=min(at - scene.event_at, LONG_AGO),
         seen=scene.actions,
         keys=keys,
@@ -121,6 +119,14 @@ def moment_of(
         recent=recent,
         trace=trace,
     )
+
+
+def clock_of(scene: Scene, at: float) -> tuple[float, float, bool, float]:
+    """A moment's `at`, `hour`, `weekend` and `since_action`."""
+    # A question about the past is answered as if nothing had changed since.
+    at = max(at, scene.event_at)
+    local = datetime.fromtimestamp(at, scene.plan.home.zone)
+    return at, local.hour + local.minute / 60, local.weekday() >= 5, min(at - scene.action_at, LONG_AGO)
 
 
 def clock_hands(hour: float) -> tuple[float, float]:

@@ -1,12 +1,11 @@
 """Follows a home's events and keeps its scene and candidates, without learning anything."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from habitude_client.deciding.arrays import Ints
 from habitude_client.deciding.candidates import Candidates
 from habitude_client.deciding.floorplan import Floorplan
-from habitude_client.deciding.moment import LONG_AGO
+from habitude_client.deciding.moment import clock_of
 from habitude_client.deciding.scene import Scene
 from habitude_client.home.events import BY_PEOPLE, BY_SOMEONE, Event
 from habitude_client.home.values import Direction, Meaning, meaning
@@ -32,12 +31,8 @@ class Onlooker:
         self.candidates = Candidates(plan)
 
     def glance(self, at: int) -> Glance:
-        seconds = max(at / 1000, self.scene.event_at)
-        local = datetime.fromtimestamp(seconds, self.plan.home.zone)
-        pause = min(seconds - self.scene.action_at, LONG_AGO)
-        return Glance(
-            local.hour + local.minute / 60, local.weekday() >= 5, pause, *self.candidates.open()[:2]
-        )
+        _, hour, weekend, since_action = clock_of(self.scene, at / 1000)
+        return Glance(hour, weekend, since_action, *self.candidates.open()[:2])
 
     def is_action(self, event: Event) -> bool:
         """Whether a person would change a controllable thing by this event, if it came next."""

@@ -42,8 +42,10 @@ def review(survey: Survey, trials: Trials, presses: dict[tuple[str, str], Presse
     for habit in list(trials.habits.values()):
         if habit.rule.key not in kept and _has_failed(habit, now):
             trials.remove(habit)
-    for pressed in presses.values():
+    for goal, pressed in list(presses.items()):
         del pressed.times[: bisect_left(pressed.times, now - MEMORY)]
+        if not pressed.times:
+            del presses[goal]
     for goal in _worth_searching(presses):
         presses[goal].new = 0
         presses[goal].searches += 1

@@ -105,9 +105,14 @@ class Rule:
         return Direction.SETTING if meant is None else meant.direction
 
     @property
+    def facts(self) -> list[tuple[Subject, str]]:
+        """Each subject that it speaks of, and the value."""
+        parts = [part for part in (self.trigger, *self.conditions) if isinstance(part, After | Holds)]
+        return [(self.target, self.value), *((part.subject, part.value) for part in parts)]
+
+    @property
     def subjects(self) -> list[Subject]:
-        parts = self.trigger, *self.conditions
-        return [self.target, *(part.subject for part in parts if isinstance(part, After | Holds))]
+        return [subject for subject, _ in self.facts]
 
     @property
     def is_scheduled(self) -> bool:

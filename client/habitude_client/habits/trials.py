@@ -48,7 +48,10 @@ class Trials:
         del self.habits[rule.key]
         self._aimed_at[rule.target].remove(habit)
         if isinstance(rule.trigger, After):
-            self._triggered[rule.trigger.subject, rule.trigger.value].remove(habit)
+            fact = rule.trigger.subject, rule.trigger.value
+            self._triggered[fact].remove(habit)
+            if not self._triggered[fact]:
+                del self._triggered[fact]
 
     def aimed_at(self, target: Subject, value: str) -> list[Habit]:
         return [habit for habit in self._aimed_at.get(target, ()) if habit.rule.value == value]

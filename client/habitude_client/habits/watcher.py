@@ -126,8 +126,7 @@ class Watcher:
 
     def _review(self) -> None:
         now = self.trials.now
-        for track in self.timeline.values():
-            track.trim(now - MEMORY)
+        self._trim(now - MEMORY)
         if self.hurried and self.presses:
             self.missed_reviews += 1
         else:
@@ -136,6 +135,19 @@ class Watcher:
                 Survey(self.home, self.timeline, now, self.trials.unusual), self.trials, self.presses, kept
             )
         self._adopt()
+
+    def _trim(self, before: int) -> None:
+        for track in self.timeline.values():
+            track.trim(before)
+        self.undoing.trim(before)
+        ruled = {
+            (each.name, value) for habit in self.trials.habits.values() for each, value in habit.rule.facts
+        }
+        self._noticing.spelling = {
+            (thing, value): text
+            for (thing, value), text in self._noticing.spelling.items()
+            if value in self.timeline[Subject(Topic.THING, thing)].values or (thing, value) in ruled
+        }
 
     def _adopt(self) -> None:
         for rule, found in self._kept:

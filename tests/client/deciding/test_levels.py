@@ -107,3 +107,9 @@ def test_a_guests_taste_reaches_neither_a_suggestion_nor_a_habit(node, state):
     [suggestion] = node.suggest(to_datetime(at(8, 20)), kind="light", room="study")
     assert suggestion.levels == {"brightness": "30"}
     assert watching(state).complete().levels.choose(LAMP, "on", at(8, 20)) == suggestion.levels
+
+
+def test_a_new_channel_is_learned_however_many_came_before(levels):
+    for day in range(60):
+        use(levels, day, 20, (f"Channel {min(day, 50)}", 55), aspect="channel")
+    assert levels.choose(LAMP, "on", at(60, 20)) == {"channel": "Channel 50"}
