@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+import time
 
 BENCHMARKS = (
     "deciders",
     "teaching",
     "matching",
-    "commands",
+    "interfaces.node",
+    "interfaces.server",
     "journal",
     "page",
     "resident",
@@ -22,15 +24,16 @@ BENCHMARKS = (
     "recommending",
     "operating",
     "liars",
-    "round_gains simulated",
+    "round_gains",
     "round_overhead",
 )
 
 failed = []
-for benchmark in BENCHMARKS:
-    print(f"\n# {benchmark}\n", flush=True)
-    name, *arguments = benchmark.split()
-    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=False).returncode:
+for name in BENCHMARKS:
+    print(f"\n# {name}\n", flush=True)
+    began = time.monotonic()
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=False).returncode:
         failed.append(name)
+    print(f"({time.monotonic() - began:.0f} s)")
 if failed:
     sys.exit(f"Failed: {', '.join(failed)}")

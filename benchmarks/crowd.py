@@ -13,9 +13,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import batched
 from pathlib import Path
-from time import time
+from time import sleep, time
 
 from benchmarks import population
+from benchmarks.options import parser
 from habitude_protos.teacher import Skill
 from habitude_protos.v1.federation_pb2 import Match
 from habitude_protos.v1.records_pb2 import ListingRecord, MemberRecord
@@ -24,13 +25,14 @@ from habitude_recommender.recommender import Recommender
 from habitude_server import keys, snapshots
 from habitude_server.data import open_store
 from habitude_server.policy import Policy
+from tests.servers import ServerProcess
 
 
-def arguments(description: str | None, teachers: int) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--teachers", type=int, default=teachers)
-    parser.add_argument("--keep", type=Path, help="a folder that keeps what was built, for the next run")
-    return parser
+def crowd_parser(description: str | None, teachers: int) -> argparse.ArgumentParser:
+    made = parser(description)
+    made.add_argument("--teachers", type=int, default=teachers)
+    made.add_argument("--keep", type=Path, help="a folder that keeps what was built, for the next run")
+    return made
 
 
 @contextmanager
@@ -46,6 +48,13 @@ def crowd(teachers: int, keep: Path | None = None, store: str | None = None) -> 
 def member(number: int) -> tuple[str, str]:
     """Its id and token."""
     return f"{number:016x}", f"{number:016x}.simulated"
+
+
+def await_sweep(server: ServerProcess) -> None:
+    """It comes once an hour, and the first would fall in the midst of a benchmark's few seconds."""
+    while "swept" not in server.log.read_text():
+        assert server.process.poll() is None
+        sleep(0.1)
 
 
 def recommender_in(folder: Path) -> Recommender:

@@ -1,28 +1,21 @@
 """habitude, rIoT and the baselines on recorded homes: how right, how honest and how quick each is.
 
-    python -m benchmarks.deciders HOME... [--full]
-
-A HOME is a folder with home.toml and history.csv. With none, three simulated homes stand in.
+They are scored as by `habitude evaluate`, so lamps on one switch are one action.
 """
 
-import argparse
 import math
-import os
 import time
 from functools import partial
-from pathlib import Path
 from statistics import fmean
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
+from benchmarks.options import parser, recorded, simulated
 from benchmarks.timing import compare
 from habitude.lab.contenders import OURS, PEERS, RULES, Contenders
-from habitude.lab.recordings import read_recording
-from habitude.lab.simulator import Household, Recording
+from habitude.lab.evaluation import presses
+from habitude.lab.simulator import Recording
 from habitude.terminal import progress_bars, say, table
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.deciding.scoring import Scores, replay
-from habitude_client.home.history_table import HistoryFormat
 
 FIGURES = ("first_choice", "told_on", "corrections", "calibration_error")
 RIVER = "river softmax"
@@ -37,7 +30,7 @@ def score(contenders: Contenders, recordings: list[Recording]) -> dict[str, list
             for name, build in contenders.items():
                 progress(f"{recording.home.name}: {name}", done / len(recordings))
                 answers = replay(build(Floorplan(recording.home)), recording.events)
-                scores[name].append(Scores.of(list(answers)))
+                scores[name].append(Scores.of(presses(list(answers))))
     return scores
 
 
@@ -64,17 +57,15 @@ def mean(scores: list[Scores], figure: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("homes", nargs="*", type=Path, metavar="HOME")
-    parser.add_argument("--full", action="store_true", help="each home's first 1,000 actions, not 250")
-    parser.add_argument("--time-only", action="store_true", help="only the times")
-    arguments = parser.parse_args()
-    actions = 1000 if arguments.full else 250
-    recordings = [read_recording(folder, HistoryFormat(), actions) for folder in arguments.homes]
-    recordings = recordings or [Household.of(-seed).live(actions) for seed in (1, 2, 3)]
-    if not arguments.time_only:
+    arguments = parser(__doc__, homes=True)
+    arguments.add_argument("--full", action="store_true", help="each home's first 1,000 actions, not 250")
+    arguments.add_argument("--time-only", action="store_true", help="only the times")
+    options = arguments.parse_args()
+    actions = 1000 if options.full else 250
+    recordings = recorded(options.homes, actions) or simulated(actions)
+    if not options.time_only:
         scores = score(OURS | RULES | PEERS, recordings)
-        say(f"Means over {len(recordings)} {'recorded' if arguments.homes else 'simulated'} homes")
+        say(f"Means over {len(recordings)} {'recorded' if options.homes else 'simulated'} homes")
         table(("", *FIGURES), ((name, *map(partial(mean, each), FIGURES)) for name, each in scores.items()))
         say("", "first_choice by home")
         table(
@@ -82,11 +73,13 @@ def main() -> None:
             ((name, *(f"{home.first_choice:.3f}" for home in each)) for name, each in scores.items()),
         )
         say("")
-    largest = max(recordings, key=lambda recording: Floorplan(recording.home).controllable.sum())
-    times = seconds_an_action(OURS | {RIVER: PEERS[RIVER]}, largest)
-    say(f"A decision and its update in {largest.home.name}")
-    for name in OURS:
-        compare(name, 1e6 * times[name], RIVER, 1e6 * times[RIVER], "µs")
+    # river's time grows with the things and ours hardly does, so one home would not tell.
+    by_size = {Floorplan(each.home).controllable.sum(): each for each in recordings}
+    for things in sorted({min(by_size), max(by_size)}):
+        times = seconds_an_action(OURS | {RIVER: PEERS[RIVER]}, by_size[things])
+        say(f"A decision and its update in {by_size[things].home.name}, with {things} controllable things")
+        for name in OURS:
+            compare(name, 1e6 * times[name], RIVER, 1e6 * times[RIVER], "µs")
 
 
 if __name__ == "__main__":

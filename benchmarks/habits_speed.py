@@ -1,7 +1,6 @@
 """The processor time that habits cost: going through a simulated history, and each event in the service."""
 
 import argparse
-import os
 import tempfile
 import time
 import tracemalloc
@@ -10,8 +9,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from benchmarks.timing import compare
 from habitude.lab.habits.life import Life

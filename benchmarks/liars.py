@@ -5,13 +5,13 @@ helps one in five. Each student is offered eight, learns from the first four and
 run, a fifth of the students are in league with the liars, and always vote for them and against the rest.
 """
 
-import argparse
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from statistics import mean
 
 from benchmarks import population
+from benchmarks.options import parser
 from habitude_protos.teacher import Skill
 from habitude_recommender.ranking import Listing, Wanted
 from habitude_recommender.recommender import Recommender, Request
@@ -62,10 +62,10 @@ def stages(teachers: int, count: int, league: float, seed: int = 0) -> Iterator[
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--teachers", type=int, default=1000)
-    parser.add_argument("--stages", type=int, default=7)
-    options = parser.parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("--teachers", type=int, default=1000)
+    arguments.add_argument("--stages", type=int, default=7)
+    options = arguments.parse_args()
     for league in (0, _LIARS):
         print(f"{options.teachers:,} simulated teachers; {league:.0%} of the students vote falsely")
         print("  voters  liars offered  liars learned from  likeness")

@@ -1,14 +1,10 @@
 """How much of the best teacher's worth a new home gets, in a simulated federation without exact twins.
 
-    python -m benchmarks.matching [--homes 1000] [--students 16] [--cache DIR] [--plot FILE.svg]
-
 Each home has one of 50 flats with a fifth of its things wired differently, one of 20 ways of life, and
 people of its own. A gain is in points of first choice over the first ten actions of a node, against the
 starter, on actions later than any that an audition saw. To save time, teachers train only briefly.
 """
 
-import argparse
-import os
 import random
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
@@ -16,11 +12,11 @@ from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 import numpy as np
 
+from benchmarks.options import parser
 from benchmarks.plotting import plot
+from habitude.lab.estimates import Estimate
 from habitude.lab.simulator import Household
 from habitude.terminal import progress_bars, say, table
 from habitude_client.deciding.floorplan import Floorplan
@@ -145,12 +141,12 @@ def gains(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--homes", type=int, default=60)
-    parser.add_argument("--students", type=int, default=4)
-    parser.add_argument("--cache", type=Path, help="a folder that keeps the teachers for the next run")
-    parser.add_argument("--plot", type=Path)
-    given = parser.parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("--homes", type=int, default=60)
+    arguments.add_argument("--students", type=int, default=4)
+    arguments.add_argument("--cache", type=Path, help="a folder that keeps the teachers for the next run")
+    arguments.add_argument("--plot", type=Path)
+    given = arguments.parse_args()
     if given.cache:
         given.cache.mkdir(parents=True, exist_ok=True)
     teachers, results = [], defaultdict(list)
@@ -170,11 +166,14 @@ def main() -> None:
     best = curves["best in hindsight"][given.homes]
     say(f"Points gained, as means over {given.students} simulated students")
     table(
-        ("teachers", *map(str, sizes), "share of the best"),
+        ("teachers", *map(str, sizes), "95% interval", "share of the best"),
         (
             (
                 way,
                 *(f"{curve[size]:+.1f}" if size in curve else "" for size in sizes),
+                "{0.low:+.1f} to {0.high:+.1f}".format(
+                    Estimate.of([[each] for each in results[given.homes, way]])
+                ),
                 f"{curve[given.homes] / best:.0%}",
             )
             for way, curve in curves.items()

@@ -4,7 +4,6 @@ Times are the CPU time of this process for each teacher, without that of Redis. 
 writes it durably to a file.
 """
 
-import argparse
 import asyncio
 import hashlib
 import os
@@ -18,6 +17,7 @@ from pathlib import Path
 from redis import Redis
 
 from benchmarks import population
+from benchmarks.options import parser
 from habitude_protos.teacher import Skill, Teacher
 from habitude_protos.weights import encode, starter
 from habitude_server import backups, invites, listings, members, restoring, teachers
@@ -29,9 +29,9 @@ from tests.servers import RedisServer
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--teachers", type=int, default=1000)
-    most = parser.parse_args().teachers
+    arguments = parser(__doc__)
+    arguments.add_argument("--teachers", type=int, default=1000)
+    most = arguments.parse_args().teachers
     print(f"a model has {len(encode(starter())) / 1024:.0f} KiB")
     for on_redis in (False, True):
         for count in (most // 10, most):

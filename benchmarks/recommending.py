@@ -17,7 +17,8 @@ import grpc
 import psutil
 
 from benchmarks import population
-from benchmarks.crowd import arguments, crowd, member
+from benchmarks.crowd import await_sweep, crowd, crowd_parser, member
+from benchmarks.timing import cpu_of
 from habitude_protos.protocol import SERVER_NAME
 from habitude_protos.v1 import federation_pb2 as wire
 from habitude_protos.vocabulary import ROOM_TYPE_NUMBER
@@ -35,10 +36,10 @@ type _Metadata = tuple[tuple[str, str], ...]
 
 
 def main() -> None:
-    parser = arguments(__doc__, 1000)
-    parser.add_argument("--on-redis", action="store_true", help="use Redis as the store")
-    parser.add_argument("--echo", action="store_true", help="be the echo")
-    options = parser.parse_args()
+    arguments = crowd_parser(__doc__, 1000)
+    arguments.add_argument("--on-redis", action="store_true", help="use Redis as the store")
+    arguments.add_argument("--echo", action="store_true", help="be the echo")
+    options = arguments.parse_args()
     if options.echo:
         asyncio.run(echo())
         return
@@ -53,12 +54,9 @@ def main() -> None:
         stack.enter_context(server)
         process = psutil.Process(server.process.pid)
         print(f"{options.teachers:,} simulated teachers on {'Redis' if url else 'SQLite'}")
-        print(f"started in {(started := _cpu(process)):.1f} s of CPU", flush=True)
-        # It comes once an hour, and the first would fall in the midst of these few seconds.
-        while "swept" not in server.log.read_text():
-            assert server.process.poll() is None
-            time.sleep(0.5)
-        print(f"swept in {_cpu(process) - started:.1f} s of CPU", flush=True)
+        print(f"started in {(started := cpu_of(process.pid)):.1f} s of CPU", flush=True)
+        await_sweep(server)
+        print(f"swept in {cpu_of(process.pid) - started:.1f} s of CPU", flush=True)
         asyncio.run(measure(server, bare, min(options.teachers, 1000)))
         print(f"the server holds {process.memory_info().rss / (1 << 20):,.0f} MiB")
 
@@ -105,11 +103,11 @@ async def measure(server: ServerProcess, bare: subprocess.Popen[bytes], members:
             work = [
                 (request.SerializeToString(), each) for request, each in zip(requests, metadata, strict=True)
             ]
-            began, worked = time.perf_counter(), _cpu(psutil.Process(pid))
+            began, worked = time.perf_counter(), cpu_of(pid)
             replies = await _call_all(channels, work)
             if turn:
                 wall[name] += time.perf_counter() - began
-                cpu[name] += _cpu(psutil.Process(pid)) - worked
+                cpu[name] += cpu_of(pid) - worked
             elif name != "echo":
                 offered[name] = sum(
                     len(wire.FindTeachersResponse.FromString(each).matches) for each in replies
@@ -133,10 +131,6 @@ async def _call_all(channels: list[grpc.aio.Channel], work: list[tuple[bytes, _M
 
     await asyncio.gather(*(caller(channels[n % len(channels)]) for n in range(_CALLERS)))
     return replies
-
-
-def _cpu(process: psutil.Process) -> float:
-    return sum(process.cpu_times()[:2])
 
 
 if __name__ == "__main__":

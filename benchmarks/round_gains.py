@@ -1,13 +1,9 @@
 """What rounds give a new home, beside teachers, and what privacy and dishonest members cost.
 
-    python -m benchmarks.round_gains simulated [--members N] [--homes N] [--own-ways]
-    python -m benchmarks.round_gains recorded HOME...
-
 Every round and lesson goes through a real server. A new home is scored over 50 actions from each of several
 fresh starts, and has no part in the round or among the teachers. Recorded homes take that place in turn.
 """
 
-import argparse
 import asyncio
 import itertools
 import sys
@@ -23,8 +19,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.options import parser, recorded
 from habitude.lab.cold_starts import cold_starts
-from habitude.lab.recordings import read_recording
 from habitude.lab.rounds import Member, attending, honest
 from habitude.lab.simulator import Recording, events_of
 from habitude.lab.simulator.chance import Dice
@@ -38,7 +34,6 @@ from habitude_client.federation.learning import learn
 from habitude_client.federation.rounds.adopting import fetch_common_model
 from habitude_client.federation.rounds.contributor import Contributor
 from habitude_client.federation.sharing import share
-from habitude_client.home.history_table import HistoryFormat
 from habitude_client.rehearsal.restarts import Past
 from habitude_client.state.folder import State
 from habitude_client.state.membership import Membership, read_membership, write_membership
@@ -224,22 +219,19 @@ async def measure(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("population", choices=["simulated", "recorded"])
-    parser.add_argument("folders", nargs="*", type=Path, metavar="HOME")
-    parser.add_argument("--members", type=int, default=10, help="simulated ones")
-    parser.add_argument("--homes", type=int, default=10, help="simulated new ones")
-    parser.add_argument("--own-ways", action="store_true", help="they share no routine and no favourites")
-    parser.add_argument("--starts", type=int, default=6)
-    parser.add_argument("--trials", nargs="+", choices=TRIALS, default=["starter", "rounds"])
-    parser.add_argument("--all", dest="trials", action="store_const", const=list(TRIALS))
-    options = parser.parse_args()
+    arguments = parser(__doc__, homes=True)
+    arguments.add_argument("--members", type=int, default=10, help="simulated ones")
+    arguments.add_argument("--newcomers", type=int, default=10, help="simulated new homes")
+    arguments.add_argument("--own-ways", action="store_true", help="they share no routine and no favourites")
+    arguments.add_argument("--starts", type=int, default=6)
+    arguments.add_argument("--trials", nargs="+", choices=TRIALS, default=["starter", "rounds"])
+    arguments.add_argument("--all", dest="trials", action="store_const", const=list(TRIALS))
+    options = arguments.parse_args()
     groups: list[Sequence[int]]
-    if options.population == "recorded":
-        homes = [read_recording(folder, HistoryFormat()) for folder in options.folders]
+    if homes := recorded(options.homes):
         groups = [[n] for n in range(len(homes))]
     else:
-        seeds = [*range(options.members), *range(1000, 1000 + options.homes)]
+        seeds = [*range(options.members), *range(1000, 1000 + options.newcomers)]
         homes = [night_workers(_FIRST_SEED + seed, options.own_ways) for seed in seeds]
         groups = [range(options.members, len(homes))]
     asyncio.run(measure(homes, groups, options.trials, options.starts))

@@ -1,17 +1,15 @@
 """What a round costs beyond its members' training, on our grid and on a stock SuperLink, and at scale.
 
-    python -m benchmarks.round_overhead [--passes N] [--members N]
-
 The ServerApp and the ClientApp are the real ones. The members only nudge the model, so all time is overhead.
 """
 
-import argparse
 import asyncio
 import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.flower_superlink import APP, round_on_superlink
+from benchmarks.options import parser
+from benchmarks.superlink import APP, round_on_superlink
 from benchmarks.timing import compare
 from habitude.lab.rounds import attending, honest
 from habitude_client.federation.rounds.contributor import Contributor
@@ -83,7 +81,7 @@ async def on_a_superlink(scratch: Path, plan: Plan) -> float:
     return record.alive - record.opened - 1
 
 
-async def main(scratch: Path, passes: int, most: int) -> None:
+async def measure(scratch: Path, passes: int, most: int) -> None:
     plan = Plan(members=3, passes=passes, patience=240)
     theirs, ours = await on_a_superlink(scratch, plan), await on_our_grid(scratch / "ours", plan)
     compare(f"A round of 3 members and {passes} passes", ours, "a stock SuperLink", theirs)
@@ -93,10 +91,14 @@ async def main(scratch: Path, passes: int, most: int) -> None:
         print(f"{members} members completed it in {seconds:.2f} s: {each:.1f} ms a task, both ends together")
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--passes", type=int, default=3)
-    parser.add_argument("--members", type=int, default=200)
-    options = parser.parse_args()
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--passes", type=int, default=3)
+    arguments.add_argument("--members", type=int, default=200)
+    options = arguments.parse_args()
     with tempfile.TemporaryDirectory() as root:
-        asyncio.run(main(Path(root), options.passes, options.members))
+        asyncio.run(measure(Path(root), options.passes, options.members))
+
+
+if __name__ == "__main__":
+    main()

@@ -18,7 +18,7 @@ import psutil
 from redis import Redis
 
 from benchmarks import population
-from benchmarks.crowd import arguments, crowd, recommender_in
+from benchmarks.crowd import crowd, crowd_parser, recommender_in
 from benchmarks.timing import compare
 from habitude_recommender.vectors import Point, dense, dimensions, point, products
 from tests.servers import RedisServer
@@ -30,11 +30,11 @@ _WIDTH = dimensions(None)
 
 
 def main() -> None:
-    parser = arguments(__doc__, 30_000)
-    parser.add_argument("--redis", metavar="PROGRAM", help="a redis-server of version 8 or later")
-    parser.add_argument("--storage", choices=("Q8", "NOQUANT"), default="Q8", help="of vectors in Redis")
-    parser.add_argument("--built", type=Path, help="measure this folder")
-    options = parser.parse_args()
+    arguments = crowd_parser(__doc__, 30_000)
+    arguments.add_argument("--redis", metavar="PROGRAM", help="a redis-server of version 8 or later")
+    arguments.add_argument("--storage", choices=("Q8", "NOQUANT"), default="Q8", help="of vectors in Redis")
+    arguments.add_argument("--built", type=Path, help="measure this folder")
+    options = arguments.parse_args()
     if options.built:
         measure(options.built, options.redis, options.storage)
         return

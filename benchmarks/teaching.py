@@ -1,23 +1,15 @@
 """What a new node gains from teachers: one just like it, or only unlike ones.
 
-    python -m benchmarks.teaching [HOME...]
-
 Each home makes a teacher from the first half of its actions, 1,000 at most. Students start afresh at twelve
-places in the second half, for 50 actions each. With no HOME, three simulated ones stand in.
+places in the second half, for 50 actions each.
 """
 
-import argparse
-import os
 from collections import defaultdict
-from pathlib import Path
 from statistics import fmean
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 from benchmarks.matching import Federation, scope_for, uses
+from benchmarks.options import parser, recorded, simulated
 from habitude.lab.cold_starts import cold_starts
-from habitude.lab.recordings import read_recording
-from habitude.lab.simulator import Household
 from habitude.terminal import progress_bars, table
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.deciding.network import untrained
@@ -25,7 +17,6 @@ from habitude_client.federation.applicants import NoTeacher, gather
 from habitude_client.federation.casting import cast
 from habitude_client.federation.describing import descriptor_of, public_part
 from habitude_client.federation.learning import distil_roles
-from habitude_client.home.history_table import HistoryFormat
 from habitude_client.home.model import Home
 from habitude_client.rehearsal.restarts import Past
 from habitude_client.training.graduating import graduate
@@ -50,10 +41,7 @@ def taught(home: Home, teachers: dict[str, Teacher]) -> list[Weights]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("homes", nargs="*", type=Path, metavar="HOME")
-    recordings = [read_recording(folder, HistoryFormat()) for folder in parser.parse_args().homes]
-    recordings = recordings or [Household.of(-seed).live(1200) for seed in (1, 2, 3)]
+    recordings = recorded(parser(__doc__, homes=True).parse_args().homes) or simulated(1200)
     pasts = {str(n): Past(Floorplan(each.home), each.events) for n, each in enumerate(recordings)}
     teachers: dict[str, Teacher] = {}
     results = defaultdict(list)
@@ -71,7 +59,8 @@ def main() -> None:
                 "only other homes teach": taught(past.plan.home, others),
                 "its own first half teaches too": taught(past.plan.home, teachers),
             }.items():
-                ten, fifty = vars(cold_starts(Past(past.plan, later), priors, starts=12)).values()
+                cold = cold_starts(Past(past.plan, later), priors, starts=12)
+                ten, fifty = cold.first_ten, cold.overall
                 results[way].append((ten.first_choice, fifty.first_choice, fifty.told_on, fifty.corrections))
     table(
         ("", "first_ten", "first_choice", "told_on", "corrections"),

@@ -86,13 +86,14 @@ def evaluate(home: Home, events: Iterable[Event], actions: int, progress: Progre
     return _summary(home, answers)
 
 
-def _presses(answers: Sequence[Answer]) -> list[Answer]:
+def presses(answers: Sequence[Answer]) -> list[Answer]:
+    """Without those to actions that only follow another."""
     later = (b for a, b in pairwise(answers) if b.action.at - a.action.at >= 1000 * ONE_PRESS_SECONDS)
-    return [answers[0], *later]
+    return [*answers[:1], *later]
 
 
 def _summary(home: Home, replayed: dict[str, list[Answer]]) -> Evaluation:
-    answers = {name: _presses(each) for name, each in replayed.items()}
+    answers = {name: presses(each) for name, each in replayed.items()}
     scores = {name: Scores.of(each) for name, each in answers.items()}
     best_rule = max(RULES, key=lambda name: scores[name].first_choice)
     own = answers[HABITUDE]

@@ -1,0 +1,137 @@
+"""A node's life through the HTTP API of `habitude run`. The cost is the service's, with its children's."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import httpx
+import psutil
+
+from benchmarks.interfaces.costs import FLOOR, SMALL, Costs, once, usually
+from benchmarks.interfaces.homes import Subject
+from benchmarks.timing import cpu_of
+from habitude_client.state.folder import State
+from habitude_client.state.tokens import token_for
+
+_WRITES: tuple[tuple[str, dict[str, object]], ...] = (
+    ("POST commands", {"thing": "{lamp}", "value": "on"}),
+    ("POST do", {"kind": "light", "value": "on"}),
+    ("POST rejections", {"thing": "{lamp}", "value": "on"}),
+    ("POST habits/mode", {"mode": "home"}),
+    ("POST habits/manners", {"questions_a_day": 2}),
+    ("POST routines/{id}/consent", {}),
+    ("DELETE routines/{id}", {}),
+    ("POST pause", {}),
+    ("POST resume", {}),
+    ("POST logins", {"person": "Resident"}),
+    ("POST logins/revoke", {"person": "Resident"}),
+    ("POST teachers", {}),
+    ("POST learn", {}),
+    ("POST share", {}),
+    ("PATCH standing", {"outcomes": False}),
+    ("PUT contribution", {}),
+    ("DELETE contribution", {}),
+    ("POST withdraw", {}),
+    ("POST leave", {}),
+    ("POST import", {}),
+    ("POST marks", {"name": "Cleaner", "mark": "machine"}),
+    ("PATCH things", {"id": "{lamp}", "name": "Lamp"}),
+    ("PATCH rooms", {"name": "{room}", "type": "office"}),
+    ("POST ignored", {"thing": "{lamp}"}),
+    ("POST forget", {"room": "{room}", "confirmed": True}),
+    ("POST reset", {"confirmed": True}),
+)
+_TRAINING = ("POST learn", "POST share")
+"""Only in the small home: the same work is timed at each size in Python and on the command line."""
+_IDLE = 0.05
+"""The share of a core below which the service has nothing left to do."""
+
+
+def run(subject: Subject, folder: Path, costs: Costs) -> list[str]:
+    """Gives every call that the API has."""
+    with _running(folder) as (pid, client):
+        clock = partial(cpu_of, pid)
+        described = client.get("openapi.json").raise_for_status().json()["paths"]
+        calls = [
+            f"{method.upper()} {path.removeprefix('/api/')}"
+            for path in described
+            for method in described[path]
+        ]
+
+        def write(call: str, fields: dict[str, object]) -> None:
+            _settle(pid)
+            send = partial(_send, client, call.format(id="reading"), **_body(subject, call, fields))
+            costs.add(call, subject.size, once(partial(_see_through, client, pid, send), clock))
+
+        _settle(pid)
+        costs.add(FLOOR, subject.size, usually(lambda: client.get("nothing"), clock))
+        write("POST join", {"invite": "{invite}"})
+        for call in calls:
+            if call.startswith("GET") and "{" not in call:
+                costs.add(call, subject.size, usually(partial(_send, client, call), clock))
+        for call, fields in _WRITES:
+            if subject.size == SMALL or call not in _TRAINING:
+                write(call, fields)
+    return calls
+
+
+def _body(subject: Subject, call: str, fields: dict[str, object]) -> dict[str, object]:
+    if call == "POST import":
+        history = Path(subject.names["folder"], "history.csv").read_bytes()
+        return {"content": history, "headers": {"content-type": "text/csv"}}
+    return {"json": {k: v.format_map(subject.names) if isinstance(v, str) else v for k, v in fields.items()}}
+
+
+def _send(client: httpx.Client, call: str, **options: Any) -> httpx.Response:
+    method, path = call.split()
+    reply = client.request(method, path, **options)
+    if reply.is_error:
+        sys.exit(f"{call} failed: {reply.text}")
+    return reply
+
+
+def _see_through(client: httpx.Client, pid: int, send: partial[httpx.Response]) -> None:
+    """A job is followed until its process has ended, and agreed to if it asks."""
+    if (reply := send()).status_code != httpx.codes.ACCEPTED:
+        return
+    job = reply.json()
+    while job["phase"] in ("running", "asking") or psutil.Process(pid).children():
+        if job["phase"] == "asking":
+            _send(client, f"POST jobs/{job['serial']}/answer", json={"yes": True})
+        time.sleep(0.2)
+        job = _send(client, f"GET jobs/{job['serial']}").json()
+    assert job["phase"] == "done", job
+
+
+def _settle(pid: int, seconds: float = 0.1) -> None:
+    """So that what one call set going is not charged to the next."""
+    while (
+        once(partial(time.sleep, seconds), partial(cpu_of, pid)).seconds > _IDLE * seconds
+        or psutil.Process(pid).children()
+    ):
+        pass
+
+
+@contextmanager
+def _running(folder: Path) -> Iterator[tuple[int, httpx.Client]]:
+    command = [sys.executable, "-m", "habitude", "run", "--state", str(folder), "--listen", "127.0.0.1:0"]
+    login = {"authorization": f"Bearer {token_for(folder, administrator=True).secret}"}
+    log = folder.with_suffix(".log")
+    with (
+        log.open("w") as file,
+        subprocess.Popen(command, stderr=file) as service,
+        State.open(folder) as state,
+    ):
+        try:
+            while not ("Following" in log.read_text() and (address := state.journal.setting("page"))):
+                assert service.poll() is None, log.read_text()
+                time.sleep(0.1)
+            with httpx.Client(base_url=f"{address}/api/", headers=login, timeout=600) as client:
+                yield service.pid, client
+        finally:
+            service.terminate()
