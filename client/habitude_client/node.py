@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
+from habitude_base.errors import HabitudeError, quoted, unknown
 from habitude_base.progress import Progress, unwatched
 from habitude_client.deciding.ranking import Suggestion
 from habitude_client.home.events import Cause
@@ -18,6 +19,9 @@ lazy from habitude_client.federation.offers import Offer
 lazy from habitude_client.federation.rounds import attending
 lazy from habitude_client.federation.rounds.consent import Part
 lazy from habitude_client.habits import anticipating
+lazy from habitude_client.home.history_table import HistoryFormat
+lazy from habitude_client.home.times import DateOrder
+lazy from habitude_client.state import transfer
 
 type Location = str | PathLike[str]
 
@@ -29,10 +33,12 @@ class Node:
     """
 
     def __init__(self, state: State) -> None:
-        self._state = state
+        self._open: State | None = state
 
     @classmethod
     def create(cls, folder: Location, home: Home) -> Self:
+        if not isinstance(home, Home):
+            raise HabitudeError(f"{quoted(home)} is not a Home. `Home.load(path)` reads one from a file.")
         return cls(State.create(Path(folder), home))
 
     @classmethod
@@ -46,7 +52,15 @@ class Node:
         self.close()
 
     def close(self) -> None:
-        self._state.close()
+        state, self._open = self._open, None
+        if state:
+            state.close()
+
+    @property
+    def _state(self) -> State:
+        if self._open is None:
+            raise HabitudeError("This node is closed. `Node.open(folder)` opens it again.")
+        return self._open
 
     @property
     def home(self) -> Home:
@@ -63,6 +77,23 @@ class Node:
     ) -> None:
         """A thing took a value. `cause` is person, automation, habitude or unknown."""
         living.observe(self._state, thing, value, _or_now(at), cause, person)
+
+    def import_history(
+        self,
+        *files: Location,
+        thing_column: str | None = None,
+        value_column: str | None = None,
+        time_column: str | None = None,
+        dates: str | None = None,
+        encoding: str = "utf-8-sig",
+        progress: Progress = unwatched,
+    ) -> transfer.Imported:
+        """Add every CSV file's events, or none if any has a fault."""
+        if dates is not None and dates not in DateOrder:
+            raise HabitudeError(f"Cannot read an {unknown('order of dates', dates, DateOrder)}.")
+        order = None if dates is None else DateOrder(dates)
+        format = HistoryFormat(thing_column, value_column, time_column, order, encoding)
+        return transfer.import_history(self._state, map(Path, files), format, datetime.now(UTC), progress)
 
     def suggest(
         self,

@@ -49,3 +49,23 @@ def test_an_old_node_opens_from_its_snapshot(tmp_path, flat, monkeypatch):
     monkeypatch.delattr(Learner, "observe")
     with Node.open(tmp_path / "one") as node:
         assert answers(node) == expected
+
+
+def test_history_is_imported_from_python(node, tmp_path):
+    (path := tmp_path / "log.csv").write_text("Gerät,state,time\nlight.desk,on,02/03/2026 07:05", "cp1252")
+    with pytest.raises(HabitudeError, match="nearest known is 'day-first'"):
+        node.import_history(path, dates="dayfirst")
+    assert (
+        node.import_history(str(path), thing_column="Gerät", dates="day-first", encoding="cp1252").added == 1
+    )
+    assert node.suggest(kind="light", room="Study")[0].value == "off"
+
+
+def test_a_path_in_place_of_a_home_and_a_closed_node_are_named(tmp_path, flat, flat_file):
+    with pytest.raises(HabitudeError, match=r"Home\.load"):
+        Node.create(tmp_path / "node", flat_file)
+    assert not (tmp_path / "node").exists()
+    with Node.create(tmp_path / "node", flat) as node:
+        node.close()
+    with pytest.raises(HabitudeError, match="closed"):
+        node.suggest()
