@@ -74,6 +74,17 @@ class Database:
             if synced:
                 self.connection.execute("PRAGMA synchronous = NORMAL")
 
+    def is_busy(self) -> bool:
+        """Whether `writing` would have to wait for another connection just now."""
+        self.rows("PRAGMA busy_timeout = 0")
+        try:
+            self.connection.executescript("BEGIN IMMEDIATE; ROLLBACK")
+        except sqlite3.OperationalError as error:
+            return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+        finally:
+            self.rows(f"PRAGMA busy_timeout = {1000 * _PATIENCE_SECONDS}")
+        return False
+
     def erase_log(self) -> None:
         """Leave no copy of deleted rows in the write-ahead log."""
         with self.explained():

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-lazy import httpx
 lazy import yaml
 
-from habitude_base.errors import HabitudeError, quoted
+from habitude_base.errors import HabitudeError
 from habitude_client.acting.modes import manners
 from habitude_client.assistant.automations import Translation
 from habitude_client.habits.book import find, show
@@ -14,11 +13,10 @@ from habitude_client.habits.choices import Choice, check, choose
 from habitude_client.habits.habit import Habit
 from habitude_client.habits.watcher import Watcher
 from habitude_client.home.values import Direction
-from habitude_client.hubs.access import Access, HubKind, read_access
-from habitude_client.hubs.home_assistant.connection import SCHEMES, Json
-from habitude_client.hubs.hub import PATIENCE, HubError
-from habitude_client.hubs.reaching import parse_address, trusting, unreachable
+from habitude_client.hubs.access import HubKind, read_access
+from habitude_client.hubs.home_assistant.connection import Json
 from habitude_client.state.folder import State
+lazy from habitude_client.hubs.home_assistant.rest import save_automation
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +66,7 @@ async def install(state: State, watcher: Watcher, id: str) -> Exported:
     if access is None or access.kind is not HubKind.HOME_ASSISTANT:
         raise HabitudeError("This node is not connected to Home Assistant. Export the habit as text instead.")
     automation = automation_for(state, watcher, habit)
-    await _post(access, f"config/automation/config/{automation['id']}", automation)
+    await save_automation(access, automation)
     choose(state, habit, Choice.EXPORTED)
     return Exported(
         habit.rule.key, _yaml(automation), "Home Assistant runs it now, and our copy has stopped."
@@ -77,24 +75,3 @@ async def install(state: State, watcher: Watcher, id: str) -> Exported:
 
 def _yaml(automation: Json) -> str:
     return yaml.safe_dump([automation], sort_keys=False, allow_unicode=True, width=1000)
-
-
-async def _post(access: Access, path: str, body: Json) -> None:
-    """The websocket has no call that writes an automation."""
-    address = parse_address(access.url, SCHEMES)
-    secure, host = address.scheme in ("https", "wss"), address.netloc.rpartition("@")[2]
-    # Behind the Supervisor the websocket is /core/websocket, and the rest is under /core/api.
-    prefix = address.path.removesuffix("/websocket").removesuffix("/api") * address.path.endswith(
-        "/websocket"
-    )
-    origin = f"{'https' if secure else 'http'}://{host}"
-    try:
-        async with httpx.AsyncClient(
-            verify=trusting(access.authority) if secure else False, trust_env=False, timeout=PATIENCE
-        ) as client:
-            headers = {"Authorization": f"Bearer {access.secret}"}
-            reply = await client.post(f"{origin}{prefix}/api/{path}", json=body, headers=headers)
-    except httpx.HTTPError as error:
-        raise unreachable(f"Home Assistant at {origin}", error) from error
-    if not reply.is_success:
-        raise HubError(f"Home Assistant refused the automation: {quoted(reply.text)}.")

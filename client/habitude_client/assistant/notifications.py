@@ -35,13 +35,10 @@ class Notifications:
     async def accompany(self, hub: Hub) -> None:
         if isinstance(hub, HomeAssistant):
             taps = hub.connection.subscribed("subscribe_events", event_type="mobile_app_notification_action")
-            async with taps as events:
-                asking = asyncio.create_task(self._keep_asking(hub))
-                try:
-                    async for event in events:
-                        await self._tapped(hub, event)
-                finally:
-                    asking.cancel()
+            async with taps as events, asyncio.TaskGroup() as group:
+                group.create_task(self._keep_asking(hub))
+                async for event in events:
+                    await self._tapped(hub, event)
 
     async def _keep_asking(self, hub: HomeAssistant) -> None:
         while True:

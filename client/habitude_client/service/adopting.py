@@ -15,7 +15,7 @@ from habitude_client.hubs.reaching import parse_address
 from habitude_client.service.arranging import rearrange
 from habitude_client.service.listening import visit
 from habitude_client.state.folder import State
-lazy from habitude_client.hubs.home_assistant import connection as home_assistant
+lazy from habitude_client.hubs.home_assistant import address as home_assistant
 lazy from habitude_client.hubs.mqtt import connection as mqtt
 lazy from habitude_client.hubs.things.description import is_url
 lazy from habitude_client.hubs.things.sources import gather

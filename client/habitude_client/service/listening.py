@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from time import monotonic
 
 from habitude_base.errors import HabitudeError
 from habitude_base.progress import Progress, unwatched
@@ -19,6 +20,7 @@ _REPORTS_AT_ONCE = 20
 """About a millisecond's work with habits and routines, after which others get their turn."""
 _GATHERING_SECONDS = 0.01
 """A rest after each lot, so that a flood is journalled in a few transactions and not in one for each."""
+_LONGEST_ERASURE_SECONDS = 300
 
 
 async def listen(
@@ -33,6 +35,7 @@ async def listen(
 
     async def record(reports: list[Report], *, live: bool) -> AsyncGenerator[list[Event]]:
         for start in range(0, len(reports), _REPORTS_AT_ONCE):
+            await _until_free(state)
             now = clock.now()
             if told := list(recorder.events(reports[start : start + _REPORTS_AT_ONCE], now, live=live)):
                 added = state.journal.extend([event for event, _ in told])
@@ -59,6 +62,13 @@ async def listen(
                 level = True
                 yield []
             await asyncio.sleep(_GATHERING_SECONDS)
+
+
+async def _until_free(state: State) -> None:
+    """Forgetting holds the journal for seconds, and SQLite's own wait would hold up the page too."""
+    deadline = monotonic() + _LONGEST_ERASURE_SECONDS
+    while state.journal.database.is_busy() and monotonic() < deadline:
+        await asyncio.sleep(_GATHERING_SECONDS)
 
 
 @asynccontextmanager

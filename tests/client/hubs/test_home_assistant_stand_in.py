@@ -81,3 +81,20 @@ def test_malformed_messages_are_reported_and_skipped(tmp_path, caplog):
     asyncio.run(story())
     assert "Skipped a message from Home Assistant: it is malformed." in caplog.text
     assert "Trying again" not in caplog.text
+
+
+def test_the_service_goes_on_while_another_process_holds_the_journal(tmp_path):
+    hub = StandIn(made_up_home(60))
+
+    async def story():
+        async def has_heard():
+            return resident.link.hub._entities[LAMP].state == "on"
+
+        async with following(hub, tmp_path) as resident:
+            with State.open(tmp_path) as other, other.journal.database.writing():
+                await hub.change([(LAMP, "on", False)])
+                await eventually(has_heard)
+                assert await resident.suggest()
+            await actions(resident, 1)
+
+    asyncio.run(story())

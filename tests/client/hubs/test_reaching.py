@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from habitude_client.hubs.home_assistant.address import Address
 from tests.hubs.certificates import self_signed
 
 HUBS = {"--home-assistant": "http", "--mqtt": "mqtt", "--things": "http"}
@@ -58,3 +59,18 @@ def test_a_certificate_and_then_something_else_behind_it(option, complaint, tmp_
         assert f"{url} is not trusted: self-signed certificate." in complaint(option, url)
         assert "HTTP 404" in complaint(option, url, "--authority", files[0])
         server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("url", "websocket", "api"),
+    [
+        (
+            "https://me@home.example/lovelace/0",
+            "wss://home.example/api/websocket",
+            "https://home.example/api",
+        ),
+        ("ws://supervisor/core/websocket", "ws://supervisor/core/websocket", "http://supervisor/core/api"),
+    ],
+)
+def test_both_of_home_assistants_interfaces_follow_from_one_address(url, websocket, api):
+    assert ((address := Address.parse(url)).websocket, address.api) == (websocket, api)

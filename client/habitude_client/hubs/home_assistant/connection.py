@@ -14,14 +14,14 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from habitude_base.errors import quoted
 from habitude_base.files import MIB
 from habitude_client.hubs.access import Access
+from habitude_client.hubs.home_assistant.address import Address
 from habitude_client.hubs.hub import PATIENCE, HubError, Unconfirmed
 from habitude_client.hubs.inbox import Inbox
-from habitude_client.hubs.reaching import parse_address, trusting, unreachable
+from habitude_client.hubs.reaching import trusting, unreachable
 from habitude_client.hubs.skipping import skip
 
 type Json = dict[str, Any]
 
-SCHEMES = ("http", "https", "ws", "wss")
 _LARGEST_REPLY = 256 * MIB
 _SLOWEST_ANSWER = 120
 """Seconds. The recorder of a Raspberry Pi is slow, and a dead connection is found by pings anyway."""
@@ -124,15 +124,12 @@ class _Direct(connect):
 
 @asynccontextmanager
 async def open_connection(access: Access) -> AsyncGenerator[Connection]:
-    address = parse_address(access.url, SCHEMES)
-    secure, host = address.scheme in ("https", "wss"), address.netloc.rpartition("@")[2]
-    where = f"Home Assistant at {address.scheme}://{host}"
-    # An address copied from a browser ends in some dashboard's path.
-    path = address.path if address.path.endswith("/websocket") else "/api/websocket"
+    address = Address.parse(access.url)
+    where = f"Home Assistant at {address.origin}"
     try:
         socket = await _Direct(
-            f"{'wss' if secure else 'ws'}://{host}{path}",
-            ssl=trusting(access.authority) if secure else None,
+            address.websocket,
+            ssl=trusting(access.authority) if address.secure else None,
             proxy=None,
             compression=None,
             max_size=_LARGEST_REPLY,

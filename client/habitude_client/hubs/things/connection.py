@@ -15,6 +15,8 @@ from habitude_client.hubs.things.description import Form, is_url
 from habitude_client.hubs.things.points import NO_INPUT
 
 LARGEST = 16 * MIB
+_CONNECT_SECONDS = PATIENCE / 2
+"""It runs out first, so that a device that was never reached is known to have done nothing."""
 _QUIET_SECONDS = 300
 """An observation that has been silent so long is made again, in case the device has forgotten it."""
 
@@ -107,7 +109,7 @@ async def open_connection(access: Access) -> AsyncGenerator[Connection]:
     async with httpx.AsyncClient(
         verify=trusting(access.authority),
         trust_env=False,
-        timeout=httpx.Timeout(PATIENCE, read=_QUIET_SECONDS),
+        timeout=httpx.Timeout(PATIENCE, connect=_CONNECT_SECONDS, read=_QUIET_SECONDS),
         limits=httpx.Limits(max_connections=None),
     ) as client:
         yield Connection(client, access)

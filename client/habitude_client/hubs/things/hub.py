@@ -133,8 +133,9 @@ class Things:
                         self._hear(form, watched, answer)
             except HubError:
                 watched.doubted.set()
-            if watched.observations == before:
-                await asyncio.sleep(began + _POLL_SECONDS - time.monotonic())
+            # Some devices answer a long poll at once, and would be asked without end.
+            least = _POLL_SECONDS if watched.observations == before else _BREATH_SECONDS
+            await asyncio.sleep(began + least - time.monotonic())
 
     def _hear(self, form: Form, watched: _Property, answer: bytes) -> None:
         try:
