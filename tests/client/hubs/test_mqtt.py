@@ -50,6 +50,30 @@ def test_another_programs_command_is_a_persons_only_after_a_press_or_a_mark(serv
     assert service.wait_for(LAMP, "on").cause is Cause.PERSON
 
 
+def test_a_command_is_known_however_it_names_the_device_and_the_change(service, bridge):
+    bridge.deaf |= bridge.devices.keys()
+    for topic, payload, name, thing, state, value in (
+        (f"{bridge.addresses['Hall/Lamp']}/set", {"state": "ON"}, "Hall/Lamp", LAMP, "ON", "on"),
+        (
+            "Kitchen/Ceiling/set/brightness_percent",
+            40,
+            "Kitchen/Ceiling",
+            "light.kitchen_ceiling",
+            "ON",
+            "on",
+        ),
+        ("Study/Blind/set", {"position": 80}, "Study/Blind", "cover.study_blind", "OPEN", "open"),
+        ("1/set", {"scene_recall": 3}, "Study/Desk", "light.study_desk", "ON", "on"),
+    ):
+        bridge.publish(topic, payload)
+        bridge.report(name, state=state)
+        assert service.wait_for(thing, value).cause is Cause.AUTOMATION
+    bridge.publish("Hall/Lamp/set", {"power_on_behavior": "off"})
+    bridge.report("Hall/Lamp", state="OFF")
+    assert service.wait_for(LAMP, "off").cause in BY_PEOPLE
+    assert actions(service) == 1
+
+
 def test_a_command_that_a_hung_broker_passes_on_late_is_not_learned(service, broker):
     async def ask(resident):
         with mock.patch.object(resident.link.hub._connection._client, "timeout", 0.05):

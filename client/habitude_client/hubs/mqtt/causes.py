@@ -27,7 +27,7 @@ class Causes:
 
     def commanded(self, point: Point, payload: Mapping[str, Any], at: int) -> None:
         """A program that answers a button at once is doing a person's bidding."""
-        if point.field in payload or payload.keys() & point.levels.keys():
+        if point.is_operated_by(payload):
             cause = Cause.PERSON if at - self._pressed < _AFTER_A_PRESS else Cause.AUTOMATION
             self._commands[point.thing.id] = at, point.value(payload), cause
             self._groups.aim(point.thing.id, at)

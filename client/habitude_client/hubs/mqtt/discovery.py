@@ -110,7 +110,8 @@ def _of_device(device: Json, points: dict[str, Point]) -> Iterator[Point]:
             guessed=controllable and is_guess(id),
             key=f"{device['ieee_address']}/{field}",
         )
-        points[id] = Point(thing, topic, field, words, levels, bool(feature["access"] & _GETTABLE))
+        can_be_asked = bool(feature["access"] & _GETTABLE)
+        points[id] = Point(thing, topic, field, words, levels, can_be_asked, str(device["ieee_address"]))
         yield points[id]
 
 
@@ -188,7 +189,9 @@ def _of_group(
         key=f"group/{group['id']}",
     )
     levels = _light_levels({name: {"property": name} for name in ("brightness", "color_temp")})
-    return Point(thing, topic, "state", model.words, levels if domain == "light" else {})
+    return Point(
+        thing, topic, "state", model.words, levels if domain == "light" else {}, alias=str(group["id"])
+    )
 
 
 def _endpoints(device: Json, point: Point) -> list[str]:

@@ -163,10 +163,10 @@ class Zigbee2Mqtt:
         device, _, field = topic.rpartition("/set")
         word = message.payload[:100].decode(errors="replace")
         payload = _parsed(message, dict) if word.startswith("{") else {field[1:] or "state": word}
-        if device not in self._by_topic:
+        if device not in self._by_name:
             device, _, endpoint = device.rpartition("/")
             payload = {f"{name}_{endpoint}": each for name, each in payload.items()}
-        for point in self._by_topic.get(device, ()):
+        for point in self._by_name.get(device, ()):
             self._causes.commanded(point, payload, at)
 
     def _report(self, point: Point, payload: dict[str, Any], at: int, retained: bool) -> Report | None:
@@ -189,8 +189,11 @@ class Zigbee2Mqtt:
         self._home = assemble("Home", (point.thing for point in points.values()), self._rooms)
         self._points = {id: point for id, point in points.items() if id in self._home.by_id}
         self._by_topic: dict[str, list[Point]] = {}
+        by_alias: dict[str, list[Point]] = {}
         for point in self._points.values():
             self._by_topic.setdefault(point.topic, []).append(point)
+            by_alias.setdefault(point.alias, []).append(point)
+        self._by_name = by_alias | self._by_topic
         self._told = {id: told for id, told in self._told.items() if id in self._points}
         self._causes = Causes(self._home)
         self._to_ask.drain()

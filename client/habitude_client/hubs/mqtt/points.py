@@ -10,6 +10,9 @@ from habitude_client.hubs.hub import cannot_set
 from habitude_client.hubs.scales import Scale, finite
 from habitude_protos.vocabulary import Kind
 
+_INDIRECT = ("brightness", "position", "scene_recall")
+"""How the keys begin that change a `state` without naming it, such as `brightness_percent`."""
+
 
 @dataclass(frozen=True, slots=True)
 class Point:
@@ -22,6 +25,16 @@ class Point:
     levels: Mapping[str, Scale] = frozendict()
     """By field."""
     can_be_asked: bool = False
+    alias: str = ""
+    """What a command may call it instead: its device's IEEE address, or its group's number."""
+
+    def is_operated_by(self, command: Mapping[str, Any]) -> bool:
+        if self.field in command or command.keys() & self.levels.keys():
+            return True
+        name, *endpoint = self.field.partition("_")
+        return name == "state" and any(
+            key.startswith(_INDIRECT) and key.endswith("".join(endpoint)) for key in command
+        )
 
     def value(self, payload: Mapping[str, Any]) -> str | None:
         said = payload.get(self.field)
