@@ -64,12 +64,16 @@ class Federation(OwnCatalogue):
         return [self.listings[each.teacher] for each in found]
 
 
-def past_of(number: int, actions: int) -> Past:
+def household(number: int) -> Household:
     """Teachers have the numbers from 0, and students those below."""
     # An integer seed loses its sign, which would give each student a teacher with its flat and its way.
     dice = random.Random(number if number >= 0 else f"student {number}")
     flat, way = _UNMET + dice.randrange(FLATS), _UNMET + dice.randrange(WAYS)
-    recording = Household(flat, way, _UNMET + number, ALTERATIONS).live(actions)
+    return Household(flat, way, _UNMET + number, ALTERATIONS)
+
+
+def past_of(number: int, actions: int) -> Past:
+    recording = household(number).live(actions)
     return Past.latest(Floorplan(public_part(recording.home)), recording.events)
 
 

@@ -1,4 +1,4 @@
-"""Real Chromium, and sites served on loopback for it to visit. Import the fixtures that a test needs."""
+"""Real Chromium, and sites served on loopback for it to visit."""
 
 import asyncio
 import shutil
@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from habitude_base.web.serving import serving
+from tests.hubs.programs import require
 
 PHONE = {"width": 390, "height": 844}
 DESK = {"width": 1280, "height": 800}
@@ -21,8 +22,7 @@ expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 # Playwright keeps a loop running in this thread, which would break asyncio.run in other modules' tests.
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
+    chromium = shutil.which("chromium-browser") or require("chromium", "apt-get install chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 

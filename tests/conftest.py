@@ -14,6 +14,8 @@ from habitude.cli import main
 from habitude_client.state.folder import State
 from tests.homes import FLAT
 
+pytest_plugins = ["tests.browsing", "tests.client.service.threads", "tests.hubs.fixtures"]
+
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50
 )

@@ -27,8 +27,7 @@ from habitude_server.authority import Authority
 from habitude_server.data import open_store
 from habitude_server.invites import make_invite
 from habitude_server.running import serving
-
-PATIENCE = 120
+from tests.hubs.programs import PATIENCE, require
 
 
 def descriptor(**rooms):
@@ -88,7 +87,13 @@ class Process:
     process: subprocess.Popen = None
 
     def __enter__(self):
-        self.start()
+        try:
+            self.start()
+        except BaseException:
+            # One that never came up must not outlive the tests.
+            if self.process:
+                self.kill()
+            raise
         return self
 
     def __exit__(self, *_):
@@ -106,6 +111,7 @@ class RedisServer(Process):
         self.socket = folder / "r"
         self.url = f"unix://{self.socket}"
         self.log = folder / "redis.log"
+        program = require(program, "apt-get install redis-server")
         self.command = [program, "--dir", folder, "--port", "0", "--unixsocket", self.socket, "--save", ""]
         self.command += ["--appendonly", "yes", "--appendfsync", "always", "--logfile", self.log, *options]
 

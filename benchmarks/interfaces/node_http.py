@@ -1,6 +1,5 @@
 """A node's life through the HTTP API of `habitude run`. The cost is the service's, with its children's."""
 
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -17,6 +16,8 @@ from benchmarks.interfaces.homes import Subject
 from benchmarks.timing import cpu_of
 from habitude_client.state.folder import State
 from habitude_client.state.tokens import token_for
+from tests.hubs.programs import until
+from tests.hubs.service import Run
 
 _WRITES: tuple[tuple[str, dict[str, object]], ...] = (
     ("POST commands", {"thing": "{lamp}", "value": "on"}),
@@ -119,19 +120,8 @@ def _settle(pid: int, seconds: float = 0.1) -> None:
 
 @contextmanager
 def _running(folder: Path) -> Iterator[tuple[int, httpx.Client]]:
-    command = [sys.executable, "-m", "habitude", "run", "--state", str(folder), "--listen", "127.0.0.1:0"]
     login = {"authorization": f"Bearer {token_for(folder, administrator=True).secret}"}
-    log = folder.with_suffix(".log")
-    with (
-        log.open("w") as file,
-        subprocess.Popen(command, stderr=file) as service,
-        State.open(folder) as state,
-    ):
-        try:
-            while not ("Following" in log.read_text() and (address := state.journal.setting("page"))):
-                assert service.poll() is None, log.read_text()
-                time.sleep(0.1)
-            with httpx.Client(base_url=f"{address}/api/", headers=login, timeout=600) as client:
-                yield service.pid, client
-        finally:
-            service.terminate()
+    with Run(folder, "--listen", "127.0.0.1:0") as service, State.open(folder) as state:
+        address = until(lambda: state.journal.setting("page"), service.log)
+        with httpx.Client(base_url=f"{address}/api/", headers=login, timeout=600) as client:
+            yield service.process.pid, client

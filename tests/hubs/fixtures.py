@@ -1,12 +1,7 @@
-"""Import this module's fixtures into a conftest.py: `from tests.hubs.fixtures import *`."""
+"""A broker, a bridge and a Home Assistant, and nodes that were made from them."""
 
 import asyncio
-import atexit
 import itertools
-import tempfile
-from contextlib import ExitStack
-from functools import cache
-from pathlib import Path
 
 import pytest
 
@@ -19,8 +14,6 @@ from tests.hubs.home_assistant import HomeAssistant
 from tests.hubs.mosquitto import Mosquitto
 from tests.hubs.programs import until
 from tests.hubs.zigbee import Bridge
-
-__all__ = ["bridge", "broker", "home_assistant", "home_assistant_node", "mqtt_node"]
 
 _MARKERS = itertools.count(50_000)
 
@@ -43,10 +36,20 @@ def mqtt_node(tmp_path, broker, bridge):
     return made(tmp_path / "mqtt-node", Access(HubKind.MQTT, broker.url))
 
 
+@pytest.fixture(scope="session")
+def _shared_home_assistant(tmp_path_factory):
+    with (
+        Mosquitto(tmp_path_factory.mktemp("mqtt")) as broker,
+        Bridge(broker) as bridge,
+        HomeAssistant(tmp_path_factory.mktemp("hub"), broker, bridge) as hub,
+    ):
+        yield hub
+
+
 @pytest.fixture
-def home_assistant(tmp_path_factory):
+def home_assistant(_shared_home_assistant):
     """One for the whole process, since it is slow to start. It has no automations, and everything is off."""
-    hub = _home_assistant(tmp_path_factory.getbasetemp())
+    hub = _shared_home_assistant
     hub.automate([])
     hub.bridge.deaf.clear()
     for name, (_, first) in hub.bridge.devices.items():
@@ -76,15 +79,3 @@ def made(folder, access, with_past=False):
             erase_all(state, clock.now())
         asyncio.run(adopt(folder, access, update=True))
     return folder
-
-
-@cache
-def _home_assistant(folder):
-    # Not a fixture of the session, since each conftest.py that imported that would start its own.
-    running = ExitStack()
-    atexit.register(running.close)
-    broker = running.enter_context(Mosquitto(Path(tempfile.mkdtemp(dir=folder))))
-    hub = HomeAssistant(Path(tempfile.mkdtemp(dir=folder)), broker, running.enter_context(Bridge(broker)))
-    running.callback(lambda: hub.process and hub.kill())
-    hub.start()
-    return hub

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from habitude_protos.weights import LARGEST_MODEL, BadModel, decode, encode, starter
 
 GOOD = encode(starter())
+HEADER = 8 + int.from_bytes(GOOD[:8], "little")
 
 
 def with_output(values):
@@ -35,7 +36,7 @@ def test_a_bad_model_is_refused(content, fault):
         decode(content)
 
 
-@given(st.integers(0, 700), st.integers(1, 255))
+@given(st.integers(0, HEADER - 1), st.integers(1, 255))
 def test_no_change_to_the_header_gives_another_error_or_another_model(place, flip):
     changed = bytearray(GOOD)
     changed[place] ^= flip
@@ -43,4 +44,4 @@ def test_no_change_to_the_header_gives_another_error_or_another_model(place, fli
         model = decode(bytes(changed))
     except BadModel:
         return
-    assert {name: each.shape for name, each in model.items()} == {n: e.shape for n, e in starter().items()}
+    assert encode(model) == GOOD

@@ -1,7 +1,6 @@
 import pytest
 
 from habitude_client.federation.rounds import contributor, judging
-from tests.hubs.fixtures import *  # noqa: F403
 from tests.server.conftest import (  # noqa: F401
     _shared_redis,
     anyio_backend,

@@ -4,7 +4,7 @@ import threading
 from playwright.sync_api import expect
 
 from habitude_server.rounds.history import history
-from tests.browsing import browser, overflows, page  # noqa: F401
+from tests.browsing import overflows
 from tests.rounds.members import stepping, waiting_at
 from tests.server.test_dashboard import confirm, site, visit  # noqa: F401
 from tests.servers import PATIENCE

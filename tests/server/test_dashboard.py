@@ -1,4 +1,3 @@
-# ruff: noqa: F811
 import asyncio
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
@@ -15,7 +14,7 @@ from habitude_server.dashboard.app import VIEWS, dashboard, serving_dashboard
 from habitude_server.data import open_store
 from habitude_server.logins import make_token
 from habitude_server.watch import Watch
-from tests.browsing import DESK, PHONE, browser, in_background, overflows, page  # noqa: F401
+from tests.browsing import DESK, PHONE, in_background, overflows
 from tests.servers import Caller, descriptor, eventually, refusal, replica, teacher
 
 MARKUP = "<img src=x onerror=alert(1)> & co"

@@ -12,7 +12,7 @@ from habitude.lab.evaluation import Verdict, evaluate
 from habitude_client.home.events import Event, to_milliseconds
 from habitude_client.home.model import Thing
 from habitude_protos.vocabulary import Kind
-from tests.browsing import browser, overflows, page  # noqa: F401
+from tests.browsing import overflows
 from tests.homes import ACTIONS_A_DAY, FLAT, MONDAY, live, regular_days
 from tests.recorded import record
 
@@ -114,7 +114,7 @@ def test_what_cannot_be_evaluated_gets_one_line(habitude, recording, tmp_path, a
     assert said in ran.err
 
 
-def test_the_report_stands_alone_fits_a_phone_and_keeps_names_as_text(habitude, tmp_path, page):  # noqa: F811
+def test_the_report_stands_alone_fits_a_phone_and_keeps_names_as_text(habitude, tmp_path, page):
     name = "<img src=lamp.png> & " + "long" * 20
     habitude("evaluate", record(tmp_path / "flat", regular_days(DAYS), FLAT.replace("Desk lamp", name)))
     fetched, report = [], tmp_path / "evaluation.html"

@@ -8,7 +8,7 @@ from habitude_base.web.app import FOR_ADMINISTRATOR, make_app
 from habitude_base.web.logins import Login, Visitor, digest_of
 from habitude_base.web.rendering import render
 from habitude_base.web.site import Ingress, Link, Site
-from tests.browsing import browser, page, served  # noqa: F401
+from tests.browsing import served
 
 NOTES = """
 {% extends "base.html" %}{% set live = 0.1 %}{% block title %}Notes{% endblock %}

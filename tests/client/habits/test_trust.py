@@ -131,7 +131,7 @@ def test_an_override_holds_and_counts_against_the_habit(life, id, by_button):
     assert life.habit(id).wrong == 1
     life.note(MOTION, "off", after=30)
     life.note(MOTION, "on", after=1200)
-    assert not any(isinstance(each, Command) for each in verdicts(life))
+    assert list(map(type, verdicts(life))) == [Declined]
 
 
 def test_three_overrides_end_it_however_long_it_was_right(life, id):

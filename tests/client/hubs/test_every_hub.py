@@ -181,7 +181,7 @@ def test_after_a_gap_it_knows_the_present_and_acts_on_nothing_stale(world, tmp_p
         service.wait_for(LAMP, "on")
         world.switch_by_hand(False)
         service.wait_for(LAMP, "off")
-        until(lambda: seen)
+        until(lambda: (LAMP, "off") in seen)
         assert [each.value for each in service.events(LAMP)[known:] if each.value != "unknown"] == [
             "on",
             "off",

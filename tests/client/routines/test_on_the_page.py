@@ -10,7 +10,6 @@ from habitude_client.service import clock
 from habitude_client.service.routines import Routines, follow_routines
 from habitude_client.state.folder import State
 from tests.client.routines.writing import EXAMPLES, HOME, files
-from tests.client.service.threads import jobs_in_threads  # noqa: F401
 from tests.client.web.visiting import visiting
 from tests.hubs.programs import until
 

@@ -1,1 +1,0 @@
-from tests.hubs.fixtures import *  # noqa: F403
