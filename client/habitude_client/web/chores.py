@@ -33,7 +33,7 @@ def import_upload(state: State, parent: jobs.Parent, path: str, told: dict[str, 
         raise HabitudeError(_OPTIONS.sub(" under “How the file is written”.", message)) from error
 
 
-def simulate(state: State, parent: jobs.Parent, name: str, text: str, pddl: str, burst: int) -> object:
+def simulate(state: State, parent: jobs.Parent, name: str, text: str, pddl: str, burst: float) -> object:
     model = Files.typed(name, text, pddl, state.home).compile(state.home)
     conditions = simulation.Conditions(_RUNS, model.routine.noise, burst)
     return simulation.simulate(model, conditions, progress=parent.progress)

@@ -81,9 +81,12 @@ def _optional_if_all_its_fields_are(parameter: inspect.Parameter) -> inspect.Par
     return named
 
 
-async def _only_known_parameters(request: Request) -> None:
-    """Or `do?kind=light` would carry out the likeliest action of any kind."""
-    known = [each.alias for each in request.scope["route"].dependant.query_params]
+async def _understood_whole(request: Request) -> None:
+    """FastAPI drops an unknown parameter and takes null for no body, and `do` would then switch anything."""
+    route: APIRoute = request.scope["route"]
+    if route.body_field and (await request.body()).strip() == b"null":
+        raise HTTPException(422, "The body must be a JSON object, not null.")
+    known = [each.alias for each in route.dependant.query_params]
     for name in request.query_params:
         if name not in known:
             where = "" if known else ". This call takes none in its address"
@@ -104,5 +107,5 @@ class View:
             prefix="/api",
             tags=[name],
             route_class=_Call,
-            dependencies=[*([] if open_api else closed), Depends(_only_known_parameters)],
+            dependencies=[*([] if open_api else closed), Depends(_understood_whole)],
         )

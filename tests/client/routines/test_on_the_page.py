@@ -125,6 +125,6 @@ def test_a_routine_is_not_added_without_the_actions_that_it_names(visit):
     )
     assert visit.boss.post("/api/routines", json={"text": text, "pddl": pddl}).json()["id"] == "presentation"
     assert visit.boss.get("/api/routines/presentation/text").json() == {"text": text, "pddl": pddl}
-    for path in ("", "/check", "/simulate"):
-        assert visit.guest.post(f"/api/routines{path}", json={"text": text}).status_code == 403
+    for path in ("routines", "drafts/check", "drafts/simulate"):
+        assert visit.guest.post(f"/api/{path}", json={"text": text}).status_code == 403
     assert visit.guest.get("/api/routines/presentation/text").status_code == 403

@@ -78,6 +78,7 @@ def test_a_vague_request_switches_a_lamp_but_asks_about_a_lock(node, visit):
     ("path", "sent", "message"),
     [
         ("do", {"json": {"knd": "fan"}}, "no field 'knd'"),
+        ("do", {"content": "null", "headers": {"content-type": "application/json"}}, "not null"),
         ("do?kind=fan", {}, "unknown parameter 'kind'"),
         ("do", {"data": {"kind": "fan"}}, "must be a JSON object"),
         ("do", {"content": "{kind}", "headers": {"content-type": "application/json"}}, "from character 2"),

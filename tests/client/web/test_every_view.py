@@ -70,3 +70,13 @@ def test_a_resident_has_no_view_of_history_consent_or_sharing(visit):
     assert opened >= {"now", "home", "learning", "room"}
     assert opened.isdisjoint({"activity", "federation", "data", "people", "thing", "editor"})
     assert "/data" not in visit.guest.get("/").text
+
+
+def test_views_show_how_far_relearning_is_and_do_not_wait_for_it(node, visit, monkeypatch):
+    live(node, regular_days(3))
+    monkeypatch.setattr(visit.running.learning, "_step", lambda: False)
+    visit.running.learning.progress = 0.4
+    for path in ("/", "/learning"):
+        assert '<progress value="0.4">' in visit.guest.get(path).text
+    for path in ("/habits", "/situations"):
+        assert '<progress value="0">' in visit.boss.get(path).text

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Literal
 
 from fastapi import Request, Response
-from pydantic import StrictInt
 
 from habitude_base.web.app import FOR_ADMINISTRATOR
 from habitude_base.web.rendering import render
@@ -19,7 +18,7 @@ from habitude_client.habits.choices import Choice
 from habitude_client.hubs.access import HubKind, read_access
 from habitude_client.service import clock
 from habitude_client.service.habits import progress_of, ready_watcher, watcher_of
-from habitude_client.web.fields import Fields, Flag, Text
+from habitude_client.web.fields import Count, Fields, Flag, Text
 from habitude_client.web.view import Running, View, Visiting
 
 _ICON = "M17 3l3 3-3 3M4 12v-1a5 5 0 0 1 5-5h11M7 21l-3-3 3-3m13-3v1a5 5 0 0 1-5 5H4"
@@ -43,7 +42,7 @@ class NewManners(Fields):
     """What is left out stays as it is. Empty quiet hours, or an empty person to ask, are none."""
 
     quiet_hours: Text | None = None
-    questions_a_day: StrictInt | None = None
+    questions_a_day: Count | None = None
     ask: Text | None = None
 
 

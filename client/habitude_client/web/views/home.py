@@ -31,7 +31,7 @@ _ON_A_PAGE = 40
 
 
 @dataclass(frozen=True)
-class Standing:
+class ThingState:
     """A thing, and how it stands."""
 
     thing: Thing
@@ -79,7 +79,7 @@ async def things(
     search: str = "",
     skip: Annotated[int, Query(ge=0)] = 0,
     most: Annotated[int, Query(ge=1, le=500)] = 100,
-) -> list[Standing]:
+) -> list[ThingState]:
     """Controllable ones first. An empty `room` gives those that have none."""
     return [_standing(resident.state, each) for each in _found(resident.state, room, search)[skip:][:most]]
 
@@ -176,9 +176,9 @@ def _to_tell(thing: Thing) -> bool:
     return thing.controllable and is_untold(thing)
 
 
-def _standing(state: State, thing: Thing) -> Standing:
+def _standing(state: State, thing: Thing) -> ThingState:
     meant = meaning(value_of(state, thing.id, clock.now()) or "")
-    return Standing(
+    return ThingState(
         thing,
         meant and meant.text,
         bool(meant and meant.direction is Direction.ON),

@@ -59,7 +59,7 @@ class Addition(Draft):
 class Trial(Draft):
     """`burst` is the number of readings for which an error lasts."""
 
-    burst: Annotated[int, Field(strict=True, ge=1, le=100)] = 1
+    burst: Annotated[float, Field(strict=True, ge=1, le=100)] = 1
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ async def add(resident: Running, addition: Addition) -> shelf.Kept | Caution:
     return shelf.add(state, files, model, renames=edited)
 
 
-@view.api.post("/routines/check")
+@view.api.post("/drafts/check")
 async def check(resident: Running, draft: Draft) -> Review:
     """Compile it, and add nothing."""
     _, model = await _compiled(resident.state, draft)
@@ -95,7 +95,7 @@ async def check(resident: Running, draft: Draft) -> Review:
     return Review("\n".join(checking.in_words(checked)), checked.warnings)
 
 
-@view.api.post("/routines/simulate", status_code=202)
+@view.api.post("/drafts/simulate", status_code=202)
 async def simulate(resident: Running, trial: Trial) -> Job:
     """Try it on made-up people and sensors, beside if-then rules."""
     files, _ = await _compiled(resident.state, trial)

@@ -1,4 +1,4 @@
-"""Commands that move history in and out, and show what a node holds."""
+"""Commands that move history in and out."""
 
 import sys
 from datetime import UTC, datetime
@@ -18,15 +18,11 @@ from habitude.cli.options import (
     on_node,
     report,
 )
-from habitude.terminal import progress_bars, say, table
+from habitude.terminal import progress_bars, say
 from habitude_base.errors import HabitudeError, counted
 lazy from habitude_base.files import writing_private
-lazy from habitude_client.home.events import to_milliseconds
 lazy from habitude_client.home.history_table import HistoryFormat
 lazy from habitude_client.home.times import DateOrder
-lazy from habitude_client.state.outlook import Outlook, outlook
-lazy from habitude_client.state.pausing import Pause, pauses
-lazy from habitude_client.state.status import Status, status
 lazy from habitude_client.state.transfer import Imported, export_history, import_history
 
 commands = typer.Typer()
@@ -74,16 +70,6 @@ def export(
         say(f"Wrote {counted(count, 'event')} to {to}.")
 
 
-@commands.command("status")
-@on_node
-def status_(state: OpenState, as_json: Json = False) -> None:
-    """Show the home's rooms and things, and how much the node has seen."""
-    with progress_bars() as progress:
-        found = status(state, progress)
-    paused = pauses(state, to_milliseconds(datetime.now(UTC)))
-    report(found, as_json, lambda found: _show_status(found, outlook(state), paused))
-
-
 def _show_imported(imported: Imported) -> None:
     known = f"; {imported.already_known:,} were known already" if imported.already_known else ""
     say(f"Added {counted(imported.added, 'event')}{known}.")
@@ -103,40 +89,3 @@ def _show_imported(imported: Imported) -> None:
             f"{named}{', …' if len(unknown) > _UNKNOWN_SHOWN else '.'}",
             "To keep them, add them to home.toml, run `habitude init --update`, and import again.",
         )
-
-
-def _show_status(found: Status, ahead: Outlook, paused: list[Pause]) -> None:
-    span = (
-        f", from {found.first_event:%Y-%m-%d} to {found.last_event:%Y-%m-%d %H:%M}"
-        if found.first_event
-        else ""
-    )
-    member = f"a member at {found.server}{', sharing a teacher' if found.sharing else ''}"
-    say(
-        f"{found.name} ({found.timezone})",
-        f"History: {counted(found.events, 'event')} and {counted(found.actions, 'action')}{span}",
-        f"Prior: {found.prior}",
-        f"Federation: {member if found.server else 'not joined'}",
-    )
-    if lately := ahead.lately:
-        say(f"Right first time: {lately.first_choice:.0%} of the last {counted(lately.actions, 'action')}")
-    for pause in paused:
-        say(f"Paused: {pause.of}, until {f'{pause.until:%Y-%m-%d %H:%M}' if pause.until else 'resumed'}")
-    say(
-        *(f"Waiting for: {need.what.lower()} ({need.have} of {need.wanted})" for need in ahead.waiting_for),
-        "",
-    )
-    table(
-        ("thing", "name", "kind", "room", "room type", "controllable"),
-        (
-            (
-                each.id,
-                each.name or "",
-                each.kind,
-                each.room or "",
-                found.rooms.get(each.room or "", ""),
-                "yes" if each.controllable else "no",
-            )
-            for each in found.things
-        ),
-    )
