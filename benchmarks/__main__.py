@@ -23,6 +23,7 @@ BENCHMARKS = (
     "teacher_index",
     "recommending",
     "operating",
+    "many_members",
     "liars",
     "round_gains",
     "round_overhead",

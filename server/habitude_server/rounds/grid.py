@@ -14,9 +14,10 @@ from habitude_protos.flower import answer_from_wire, enter_round, task_to_wire
 from habitude_protos.v1 import rounds_pb2 as wire
 from habitude_protos.weights import BadModel
 from habitude_server.rounds.dispatch import Dispatch
+from habitude_server.rounds.glances import pauses
 
-_GLANCE, _GLANCE_A_MEMBER = 0.002, 0.0002
-"""Seconds between looks for answers. Each look asks the store about every member who has not answered."""
+_PAUSE_A_MEMBER = 0.0002
+"""Seconds more between looks for answers, since each asks about every member who has not answered."""
 
 
 class PostGrid(Grid):
@@ -72,8 +73,9 @@ class PostGrid(Grid):
         ids = list(self.push_messages(messages))
         deadline = monotonic() + (float("inf") if timeout is None else timeout)
         replies: list[Message] = []
+        pause = pauses()
         while self._pending and monotonic() < deadline:
-            sleep(_GLANCE + _GLANCE_A_MEMBER * len(self._pending))
+            sleep(next(pause) + _PAUSE_A_MEMBER * len(self._pending))
             replies += self.pull_messages(ids)
         return replies
 

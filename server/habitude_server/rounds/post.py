@@ -8,13 +8,11 @@ from habitude_base.errors import HabitudeError
 from habitude_protos.v1 import rounds_pb2 as wire
 from habitude_server.keys import BAN
 from habitude_server.rounds import keys
+from habitude_server.rounds.glances import pauses
 from habitude_server.stores import Store
 
 LONGEST_WAIT = 20
 """Seconds for which a call is held. Routers drop a connection that is silent for a minute."""
-
-_GLANCE, _IDLE_GLANCE = 0.005, 0.25
-"""Seconds between looks at the turn, in the midst of a round and otherwise."""
 
 
 class Post:
@@ -76,7 +74,8 @@ class Post:
 
     async def _watch(self, seen: wire.Turn) -> None:
         # Those who wait read the turn again themselves, and so hear of a failing store.
+        pause = pauses()
         with suppress(TimeoutError, HabitudeError):
             async with asyncio.timeout(LONGEST_WAIT):
                 while await self.turn() == seen:
-                    await asyncio.sleep(_GLANCE if seen.task else _IDLE_GLANCE)
+                    await asyncio.sleep(next(pause))
