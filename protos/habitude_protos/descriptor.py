@@ -12,6 +12,7 @@ from habitude_protos.vocabulary import KIND_NUMBER, ROOM_TYPE_NUMBER, Kind, Room
 TOP_BUCKET = 8
 
 _KINDS, _ROOM_TYPES = tuple(Kind), tuple(RoomType)
+_BUCKETS = frozenset(range(1, TOP_BUCKET + 1))
 _SENSOR_WEIGHT = 0.5
 """A sensor shapes what a model sees, but is never its answer."""
 _USE_WEIGHT = 0.25
@@ -21,6 +22,10 @@ class Holding(NamedTuple):
     room_type: RoomType
     kind: Kind
     controllable: bool
+
+
+_HOLDINGS = [[(Holding(room, kind, False), Holding(room, kind, True)) for kind in Kind] for room in RoomType]
+"""By their numbers on the wire. Looking one up is several times quicker than making it."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Descriptor:
     def from_wire(cls, message: wire.Descriptor) -> Self:
         try:
             buckets = {
-                Holding(_ROOM_TYPES[each.room_type], _KINDS[each.kind], each.controllable): each.bucket
+                _HOLDINGS[each.room_type][each.kind][each.controllable]: each.bucket
                 for each in message.holdings[: 2 * len(_KINDS) * len(_ROOM_TYPES)]
             }
             uses = {_KINDS[each.kind]: each.tenths for each in message.uses[: len(_KINDS)]}
@@ -53,10 +58,7 @@ class Descriptor:
             ) from None
         if len(buckets) < len(message.holdings) or len(uses) < len(message.uses):
             raise HabitudeError("The descriptor lists something twice.")
-        if (
-            not all(1 <= bucket <= TOP_BUCKET for bucket in buckets.values())
-            or max(uses.values(), default=0) > 10
-        ):
+        if not _BUCKETS.issuperset(buckets.values()) or max(uses.values(), default=0) > 10:
             raise HabitudeError("The descriptor has a count out of range.")
         if not any(holding.controllable for holding in buckets):
             raise HabitudeError("The descriptor has nothing controllable.")
@@ -100,9 +102,10 @@ class Descriptor:
 
     def pooled(self) -> dict[tuple[Kind, bool], float]:
         """The same by kind alone, so that a lamp in another room is half a match."""
-        totals: Counter[tuple[Kind, bool]] = Counter()
-        for (_, kind, controllable), bucket in self.buckets.items():
-            totals[kind, controllable] += 1 << (bucket - 1)
+        totals: dict[tuple[Kind, bool], int] = {}
+        for holding, bucket in self.buckets.items():
+            key = holding[1:]
+            totals[key] = totals.get(key, 0) + (1 << (bucket - 1))
         return {key: _weight(key[1], _bucket(total)) for key, total in totals.items()}
 
 

@@ -5,7 +5,6 @@ kept, so its memory does not depend on the number of dimensions.
 """
 
 import struct
-from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
 
@@ -49,11 +48,11 @@ def point(home: Descriptor, aspect: Aspect) -> Point:
         used = [(_USES + KIND_NUMBER[kind], weight) for kind, weight in uses]
         half = (1 - _USE_SHARE) / 2
         blocks = [(half, blocks[0][1]), (half, placed), (_USE_SHARE, used)]
-    squares: defaultdict[int, float] = defaultdict(float)
+    squares: dict[int, float] = {}
     for share, weights in blocks:
         scale = share / sum([weight for _, weight in weights])
         for column, weight in weights:
-            squares[column] += weight * scale
+            squares[column] = squares.get(column, 0) + weight * scale
     return b"".join([_pack(column, int(_ONE * sqrt(squares[column]) + 0.5)) for column in sorted(squares)])
 
 
