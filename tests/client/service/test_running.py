@@ -69,11 +69,12 @@ def test_the_command_stays_small_outlives_a_full_disk_and_stops_on_a_signal(mqtt
     assert "Traceback" not in run.log()
 
 
-def test_it_acts_with_consent_past_a_broken_proposer_and_does_not_learn_from_that(mqtt_node, bridge):
+def test_it_acts_with_consent_past_a_broken_proposer_and_does_not_learn_from_that(mqtt_node, bridge, caplog):
     with Service(mqtt_node, propose) as service:
         bridge.report("Hall/Motion", occupancy=True)
         assert service.wait_for(LAMP, "on").cause is Cause.HABITUDE
         assert service.state.learner().actions == 0
+    assert caplog.text.count("Broken failed.") == 1
 
 
 def test_with_the_clock_set_back_it_journals_in_order_and_does_nothing(mqtt_node, bridge, caplog):
