@@ -23,6 +23,8 @@ TEACHER, STUDENT, SCRATCH = "teacher", "student", "from scratch"
 
 _FEWEST_LEARNED = 20
 _FEWEST_SCORED = 5
+_LEAST_EFFORT = 100
+"""In uses. With the steps of fewer, a newcomer's training stops before it has learned a day's hours."""
 _MOSTLY = 0.8
 NEW_STUDENT, NEW_SCRATCH = (f"{name}, on {_FEWEST_LEARNED} uses" for name in (STUDENT, SCRATCH))
 _PAPER_RIGHT = {TEACHER: 0.9404, STUDENT: 0.947, SCRATCH: 0.8421}
@@ -134,7 +136,7 @@ def _newcomer(
     imagined = [Use(0, hour, thing, "") for thing in things for hour in range(24)]
     as_many_steps = replace(
         design,
-        epochs=design.epochs * len(part.learned) // _FEWEST_LEARNED,
+        epochs=design.epochs * max(len(part.learned), _LEAST_EFFORT) // _FEWEST_LEARNED,
         batch_size=design.batch_size * (_FEWEST_LEARNED + len(imagined)) // _FEWEST_LEARNED,
     )
     return models.student(part.learned[:_FEWEST_LEARNED], as_many_steps, seed, teacher, imagined)
