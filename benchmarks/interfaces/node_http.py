@@ -25,6 +25,9 @@ _WRITES: tuple[tuple[str, dict[str, object]], ...] = (
     ("POST rejections", {"thing": "{lamp}", "value": "on"}),
     ("POST habits/mode", {"mode": "home"}),
     ("POST habits/manners", {"questions_a_day": 2}),
+    ("POST drafts/check", {}),
+    ("POST drafts/simulate", {}),
+    ("POST routines", {"confirmed": True}),
     ("POST routines/{id}/consent", {}),
     ("DELETE routines/{id}", {}),
     ("POST pause", {}),
@@ -47,6 +50,7 @@ _WRITES: tuple[tuple[str, dict[str, object]], ...] = (
     ("POST forget", {"room": "{room}", "confirmed": True}),
     ("POST reset", {"confirmed": True}),
 )
+_OF_A_ROUTINE = ("POST drafts/check", "POST drafts/simulate", "POST routines")
 _TRAINING = ("POST learn", "POST share")
 """Only in the small home: the same work is timed at each size in Python and on the command line."""
 _IDLE = 0.05
@@ -85,6 +89,8 @@ def _body(subject: Subject, call: str, fields: dict[str, object]) -> dict[str, o
     if call == "POST import":
         history = Path(subject.names["folder"], "history.csv").read_bytes()
         return {"content": history, "headers": {"content-type": "text/csv"}}
+    if call in _OF_A_ROUTINE:
+        return {"json": fields | {"text": Path(subject.names["folder"], "reading.yaml").read_text()}}
     return {"json": {k: v.format_map(subject.names) if isinstance(v, str) else v for k, v in fields.items()}}
 
 
