@@ -1,21 +1,14 @@
-"""How many presses of light switches habits would have spared in recorded homes, and how often they err.
+"""How many presses of light switches habits would have spared in recorded homes, and how often they err."""
 
-    python -m benchmarks.habits_recorded HOME...
-
-A HOME is a folder with home.toml and history.csv. With none, a simulated flat stands in.
-"""
-
-import argparse
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
-from pathlib import Path
 from statistics import fmean
 
+from benchmarks.options import parser, recorded
 from habitude.lab.habits.life import Life
 from habitude.lab.habits.plants import FLAT
-from habitude.lab.recordings import read_recording
 from habitude.lab.simulator import Recording
 from habitude.terminal import table
 from habitude_client.deciding.floorplan import Floorplan
@@ -23,7 +16,6 @@ from habitude_client.habits.timing import GRACE, LEAD
 from habitude_client.habits.wall_clock import DAY, MINUTE
 from habitude_client.habits.watcher import Watcher
 from habitude_client.home.events import Event
-from habitude_client.home.history_table import HistoryFormat
 from habitude_client.rehearsal.restarts import mark_actions
 from habitude_protos.vocabulary import Kind
 
@@ -70,9 +62,7 @@ def score(recording: Recording) -> tuple[float, float, float] | None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("homes", nargs="*", type=Path, metavar="HOME")
-    recordings = [read_recording(folder, HistoryFormat()) for folder in parser.parse_args().homes]
+    recordings = recorded(parser(__doc__, homes=True).parse_args().homes)
     recordings = recordings or [Recording(FLAT, Life(1000).days(SIMULATED_DAYS).events())]
     scores = {each.home.name: found for each in recordings if (found := score(each))}
     means = tuple(map(fmean, zip(*scores.values(), strict=True)))

@@ -1,6 +1,5 @@
 """The processor time that habits cost: going through a simulated history, and each event in the service."""
 
-import argparse
 import tempfile
 import time
 import tracemalloc
@@ -10,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
+from benchmarks.options import parser
 from benchmarks.timing import compare
 from habitude.lab.habits.life import Life
 from habitude.lab.habits.plants import FLAT
@@ -109,13 +109,14 @@ def measure(state: State, days: int) -> None:
     print(f"Listing the habits: {1000 * seconds(lambda: book(state, watcher)):.0f} ms", flush=True)
 
 
-def main(days: int) -> None:
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--days", type=int, default=365)
+    days = arguments.parse_args().days
     with tempfile.TemporaryDirectory() as folder, State.create(Path(folder), FLAT) as state:
         measure(state, days)
     growth()
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--days", type=int, default=365)
-    main(parser.parse_args().days)
+    main()
