@@ -48,6 +48,8 @@ _COMMANDS = (
     "server audit",
     "server backup {backup}",
     "server restore {backup}",
+    "server rekey --yes",
+    "server reinvite",
 )
 
 

@@ -5,7 +5,7 @@ section 3, extended to several teachers.
 """
 
 import math
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ def distil(
     counts beside the others, and `trust`, from 0 to 1, how far it may move the student. A case with an
     answer has the loss α·CE + (1 − α)·T²·KL; one without has T²·KL.
     """
-    if not isinstance(teachers, Sequence) or not teachers or not len(inputs):
+    if not isinstance(teachers, Sized) or not teachers or not len(inputs):
         raise HabitudeError("Distilling needs a teacher and a case. Give even one teacher in a list.")
     if not (0 <= alpha <= 1 and all(0 < each < math.inf for each in (temperature, epochs, batch_size, rate))):
         raise HabitudeError(
