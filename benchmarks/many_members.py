@@ -52,7 +52,7 @@ class Cost(NamedTuple):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--members", type=int, default=2000)
-    parser.add_argument("--in-a-round", type=int, default=100)
+    parser.add_argument("--in-a-round", type=int, default=500)
     options = parser.parse_args()
     print(f"{'':24}{'CPU ms':>18}{'times':>7}{'MiB':>16}{'times':>7}")
     few, many = (dict(operating(members)) for members in (options.members // 10, options.members))
@@ -83,7 +83,10 @@ def operating(members: int) -> Iterator[tuple[str, Cost]]:
 
 
 def a_round(members: int) -> Cost:
-    """Of two passes, with the joining, at the server that holds it. A small one before it loads Flower."""
+    """Of two passes, with the joining, at the server that holds it. A small one before it loads Flower.
+
+    That one's peak hides the first few members, so with few the memory seems to grow faster than it does.
+    """
 
     async def hold(store: Store, size: int) -> None:
         async with reaching(store, server.address) as reached:
