@@ -13,9 +13,8 @@ from habitude.lab.simulator import Recording
 from habitude.terminal import table
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.habits.timing import GRACE, LEAD
-from habitude_client.habits.wall_clock import DAY, MINUTE
 from habitude_client.habits.watcher import Watcher
-from habitude_client.home.events import Event
+from habitude_client.home.events import DAY, MINUTE, Event
 from habitude_client.rehearsal.restarts import mark_actions
 from habitude_protos.vocabulary import Kind
 

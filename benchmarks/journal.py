@@ -16,13 +16,13 @@ from pathlib import Path
 from benchmarks.timing import compare, race
 from habitude import Node
 from habitude.lab.simulator import Household, Recording
-from habitude_client.home.events import Event, to_datetime
+from habitude_client.home.events import DAY, Event, to_datetime
 from habitude_client.home.history import HistoryReader, write_history
 from habitude_client.home.history_table import HistoryFormat
 from habitude_client.state.folder import State
 from habitude_client.state.transfer import add_history
 
-_WEEK = 7 * 86_400_000
+_WEEK = 7 * DAY
 
 
 def repeated(recording: Recording, weeks: int) -> Iterator[Event]:

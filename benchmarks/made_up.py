@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from habitude_client.home.aspects import Aspect
+from habitude_client.home.events import DAY
 from habitude_client.home.model import Home, Thing
 from habitude_client.hubs.assembling import assemble
 from habitude_client.hubs.hub import Report
 from habitude_protos.vocabulary import MEASURED, SENSORS, Kind
 
-DAY = 86_400_000
 START = 20_454 * DAY
 ROOMS = ("Kitchen", "Living room", "Bedroom", "Bathroom", "Hall", "Office", "Garage", "Garden")
 # Of 60 things: how many of each kind, and how often a day each changes or reports.

@@ -14,7 +14,7 @@ import httpx
 import psutil
 
 from habitude_base.files import MIB
-from habitude_client.home.events import Event
+from habitude_client.home.events import DAY, Event
 from habitude_client.home.model import Home, Thing
 from habitude_client.service import clock
 from habitude_client.state.folder import State
@@ -34,7 +34,7 @@ def make_node(folder: Path, size: int) -> None:
     things = tuple(
         Thing(f"thing.n{n}", _KINDS[n % 4], f"Room {n // 50}", controllable=n % 2 == 0) for n in range(size)
     )
-    dice, start = random.Random(size), clock.now() - 14 * 86_400_000
+    dice, start = random.Random(size), clock.now() - 14 * DAY
     events = [Event(start, thing.id, "off") for thing in things]
     events += [
         Event(start + 300_000 * n, dice.choice(things).id, dice.choice(("on", "off"))) for n in range(1, 4000)

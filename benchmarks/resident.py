@@ -20,12 +20,12 @@ import httpx
 import numpy as np
 import psutil
 
-from benchmarks.made_up import DAY, made_up_home
+from benchmarks.made_up import made_up_home
 from benchmarks.stand_in import StandIn
 from habitude.lab.federation import local_federation
 from habitude_base.files import MIB
 from habitude_client.federation.joining import join
-from habitude_client.home.events import Event
+from habitude_client.home.events import DAY, Event
 from habitude_client.home.model import Home
 from habitude_client.hubs.access import Access, HubKind
 from habitude_client.service import clock

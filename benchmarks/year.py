@@ -21,13 +21,13 @@ import httpx
 import numpy as np
 import psutil
 
-from benchmarks.made_up import DAY, START, made_up_home, reports_of
+from benchmarks.made_up import START, made_up_home, reports_of
 from habitude_base.files import MIB
 from habitude_client.acting.consent import Consent, give_consent
 from habitude_client.acting.present import value_of
 from habitude_client.acting.proposal import Proposal
 from habitude_client.home.aspects import Aspect
-from habitude_client.home.events import Event
+from habitude_client.home.events import DAY, Event
 from habitude_client.home.model import Home
 from habitude_client.hubs.access import Access, HubKind, write_access
 from habitude_client.hubs.hub import HubError, Report, User

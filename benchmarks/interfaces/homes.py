@@ -10,7 +10,7 @@ from time import time
 from benchmarks.interfaces.costs import SMALL
 from benchmarks.stand_in import StandIn
 from habitude.lab.simulator import Household, Recording
-from habitude_client.home.events import Event
+from habitude_client.home.events import DAY, Event
 from habitude_client.home.history import write_history
 from habitude_client.home.model import Home, Thing
 from habitude_protos.vocabulary import Kind, RoomType
@@ -21,7 +21,7 @@ SIZES = {SMALL: (1, 1000), "10× the things": (10, 1000), "10× the events": (1,
 
 _HOUSEHOLD = Household.of(5108)
 _DOMAINS = {Kind.LIGHT: "light", Kind.MOTION: "binary_sensor"}
-_WEEK = 7 * 86_400_000
+_WEEK = 7 * DAY
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from habitude.cli.options import Json, OpenState, on_node, report
 from habitude.terminal import printable, progress_bars, say
 from habitude_base.errors import HabitudeError, counted
 lazy from habitude_client.federation import forgetting
+lazy from habitude_client.home.durations import read_duration
 lazy from habitude_client.home.events import to_milliseconds
 lazy from habitude_client.service import clock
 lazy from habitude_client.state import erasing, ignoring, pausing
-lazy from habitude_client.state.durations import read_duration
 lazy from habitude_client.state.ignored import Ignored
 lazy from habitude_client.state.selection import select
 

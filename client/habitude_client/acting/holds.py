@@ -2,7 +2,8 @@
 
 from habitude_client.acting.commands import Command, commands
 from habitude_client.acting.present import changed_by_people
-from habitude_client.acting.proposal import HOLD, MINUTE, Proposal
+from habitude_client.acting.proposal import HOLD, Proposal
+from habitude_client.home.events import MINUTE
 from habitude_client.home.model import Home
 from habitude_client.home.values import Direction
 from habitude_client.state.folder import State

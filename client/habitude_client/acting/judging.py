@@ -8,9 +8,10 @@ from habitude_client.acting.guard import is_guarded
 from habitude_client.acting.holds import why_held
 from habitude_client.acting.modes import addressed, why_not_ask, why_still
 from habitude_client.acting.present import value_of
-from habitude_client.acting.proposal import MINUTE, Proposal, same_value
+from habitude_client.acting.proposal import Proposal, same_value
 from habitude_client.acting.questions import Question, ask, questions
 from habitude_client.home.aspects import level_id
+from habitude_client.home.events import MINUTE
 from habitude_client.state.folder import State
 from habitude_client.state.pausing import is_paused
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from habitude_base.errors import HabitudeError, quoted
 from habitude_client.home.aspects import Aspect
+from habitude_client.home.events import MINUTE
 from habitude_client.home.values import Direction, meaning
 
 type Levels = frozendict[Aspect, str]
 
-MINUTE = 60_000
 HOLD = 10 * MINUTE
 
 

@@ -6,7 +6,8 @@ from habitude_base.errors import HabitudeError
 from habitude_client.acting import rows
 from habitude_client.acting.commands import Command, issue
 from habitude_client.acting.present import changed_by_people
-from habitude_client.acting.proposal import MINUTE, Proposal
+from habitude_client.acting.proposal import Proposal
+from habitude_client.home.events import MINUTE
 from habitude_client.state.folder import State
 from habitude_client.state.journal import EARLIEST
 

@@ -21,8 +21,8 @@ from habitude_client.habits.rule import (
     Trigger,
 )
 from habitude_client.habits.timing import HOLD
-from habitude_client.habits.wall_clock import SECOND
 from habitude_client.home.aspects import Aspect
+from habitude_client.home.events import SECOND
 from habitude_client.home.model import Home
 from habitude_client.hubs.home_assistant.commands import calls_for
 from habitude_client.hubs.home_assistant.connection import Json

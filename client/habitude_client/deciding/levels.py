@@ -10,13 +10,13 @@ from itertools import chain, groupby, pairwise
 
 from habitude_client.deciding.temporal_difference import STEP_SIZE, learned
 from habitude_client.home.aspects import Aspect, split_level
-from habitude_client.home.events import BY_PEOPLE, Cause, Event, to_datetime
+from habitude_client.home.events import BY_PEOPLE, DAY, MINUTE, SECOND, Cause, Event, to_datetime
 from habitude_client.home.model import Home
 from habitude_client.home.values import Direction, meaning
 
-_STEP = 5 * 60_000
-_LONGEST_STINT = 288 * _STEP
-_GLANCE = 10_000
+_STEP = 5 * MINUTE
+_LONGEST_STINT = DAY
+_GLANCE = 10 * SECOND
 """A level that goes off with its lamp sooner than this was never judged."""
 _γ = 0.8
 _LEFT_ALONE, _CHANGED = 1 - _γ, -1.0

@@ -3,10 +3,10 @@
 import bisect
 from collections.abc import Iterator
 
-from habitude_client.home.events import Refusal
+from habitude_client.home.events import MINUTE, Refusal
 
-_HOLDS = 5 * 60_000
-"""Milliseconds for which a refused candidate stays at the end of the list."""
+_HOLDS = 5 * MINUTE
+"""For how long a refused candidate stays at the end of the list."""
 
 
 class Refusals:

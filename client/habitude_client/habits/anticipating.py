@@ -12,10 +12,9 @@ from habitude_client.habits.naming import situation_names
 from habitude_client.habits.sentences import Wording
 from habitude_client.habits.timing import HOLD
 from habitude_client.habits.trials import Firing
-from habitude_client.habits.wall_clock import MINUTE, SECOND
 from habitude_client.habits.watcher import Watcher
 from habitude_client.habits.watching import watching
-from habitude_client.home.events import to_milliseconds
+from habitude_client.home.events import MINUTE, SECOND, to_milliseconds
 from habitude_client.state.folder import State
 
 _WORTH_DOING = MINUTE

@@ -13,9 +13,8 @@ from habitude_client.habits.record import Outcome, Standing
 from habitude_client.habits.sentences import Wording
 from habitude_client.habits.triggers import FEWEST_PRESSES
 from habitude_client.habits.undoing import Undone
-from habitude_client.habits.wall_clock import DAY
 from habitude_client.habits.watcher import Watcher
-from habitude_client.home.events import to_datetime
+from habitude_client.home.events import DAY, to_datetime
 from habitude_client.state.folder import State
 
 DAYS_SHOWN = 28

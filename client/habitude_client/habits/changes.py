@@ -8,7 +8,8 @@ from habitude_client.deciding.arrays import Flags
 from habitude_client.habits.rule import DARK, Subject, Topic
 from habitude_client.habits.timeline import MOST_VALUES, By, Timeline
 from habitude_client.habits.timing import GRACE, LEAD
-from habitude_client.habits.wall_clock import MINUTE, Times
+from habitude_client.habits.wall_clock import Times
+from habitude_client.home.events import MINUTE
 
 DELAYS = 31
 """A habit waits for a whole number of minutes, up to half an hour."""

@@ -20,7 +20,8 @@ from habitude_client.habits.rule import (
     Topic,
 )
 from habitude_client.habits.timeline import calendar_meets, subject_meets
-from habitude_client.habits.wall_clock import HOUR, Times, all_local
+from habitude_client.habits.wall_clock import Times, all_local
+from habitude_client.home.events import HOUR
 
 WRONG_COSTS = 2.0
 

@@ -6,7 +6,8 @@ from habitude_client.habits.record import Record
 from habitude_client.habits.rule import After, At, Holds, Rule
 from habitude_client.habits.timeline import UNKNOWN, Timeline, calendar_meets, subject_meets
 from habitude_client.habits.timing import HOLD, LONGEST_OBJECTION, sets_off
-from habitude_client.habits.wall_clock import DAY, SECOND, local, next_time
+from habitude_client.habits.wall_clock import local, next_time
+from habitude_client.home.events import DAY, SECOND
 from habitude_client.home.model import Home
 
 

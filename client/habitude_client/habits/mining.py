@@ -13,7 +13,8 @@ from habitude_client.habits.rule import ANYONE_HOME, DARK, YES, After, At, Days,
 from habitude_client.habits.timeline import calendar_meets
 from habitude_client.habits.timing import grace
 from habitude_client.habits.triggers import FEWEST_PRESSES, likely_triggers, times_of
-from habitude_client.habits.wall_clock import DAY, Times, all_local
+from habitude_client.habits.wall_clock import Times, all_local
+from habitude_client.home.events import DAY
 from habitude_client.home.values import Direction
 
 _LEAST_WORTH = 2.0

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from habitude_client.habits.rule import ANYONE_HOME, DARK, NO, YES, Subject, Topic
 from habitude_client.habits.timeline import LONG_AGO, By
-from habitude_client.habits.wall_clock import MINUTE
-from habitude_client.home.events import Cause, Event
+from habitude_client.home.events import MINUTE, Cause, Event
 from habitude_client.home.model import Home, Thing
 from habitude_client.home.values import Direction, Meaning, meaning
 from habitude_protos.vocabulary import MEASURED, Kind

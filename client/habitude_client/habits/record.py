@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from habitude_client.habits.wall_clock import DAY, HOUR
+from habitude_client.home.events import DAY, HOUR
 
 
 class Outcome(StrEnum):

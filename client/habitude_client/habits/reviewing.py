@@ -11,7 +11,7 @@ from habitude_client.habits.rule import Subject, Topic
 from habitude_client.habits.survey import Survey
 from habitude_client.habits.trials import Trials
 from habitude_client.habits.triggers import FEWEST_PRESSES
-from habitude_client.habits.wall_clock import DAY
+from habitude_client.home.events import DAY
 
 MEMORY = 56 * DAY
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from habitude_client.deciding.arrays import Ints
 from habitude_client.habits.rule import Between, Days, Subject
-from habitude_client.habits.wall_clock import DAY, HOUR, SECOND, Times
+from habitude_client.habits.wall_clock import Times
+from habitude_client.home.events import DAY, HOUR, SECOND
 
 UNKNOWN, NEVER_SEEN = 0, -1
 """Codes for having no value, and for a value that the subject has not had."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from habitude_client.habits.rule import At, Rule
 from habitude_client.habits.timeline import By
-from habitude_client.habits.wall_clock import MINUTE, SECOND
+from habitude_client.home.events import MINUTE, SECOND
 from habitude_client.home.model import Home
 from habitude_client.home.values import Direction
 from habitude_protos.vocabulary import Kind, RoomType

@@ -11,7 +11,7 @@ from habitude_client.habits.record import Entry, Outcome, Standing
 from habitude_client.habits.rule import After, Subject
 from habitude_client.habits.timeline import LONG_AGO, By, Timeline
 from habitude_client.habits.timing import LEAD, LONGEST_OBJECTION, grace, sets_off
-from habitude_client.habits.wall_clock import SECOND
+from habitude_client.home.events import SECOND
 from habitude_client.home.model import Home
 
 _SHORTEST_OBJECTION = 10 * SECOND

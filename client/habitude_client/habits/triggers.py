@@ -13,7 +13,8 @@ from habitude_client.habits.rule import DARK, After, At, Rule, Trigger
 from habitude_client.habits.survey import Survey
 from habitude_client.habits.timeline import By
 from habitude_client.habits.timing import GRACE, LEAD, grace, sets_off
-from habitude_client.habits.wall_clock import DAY, HOUR, MINUTE, SECOND, Times, all_local, all_times, distinct
+from habitude_client.habits.wall_clock import Times, all_local, all_times, distinct
+from habitude_client.home.events import DAY, HOUR, MINUTE, SECOND
 
 FEWEST_PRESSES = 3
 

@@ -4,8 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from habitude_client.habits.timeline import By
-from habitude_client.habits.wall_clock import MINUTE
-from habitude_client.home.events import Event
+from habitude_client.home.events import MINUTE, Event
 
 _SOON = MINUTE
 _REMEMBERED = 20

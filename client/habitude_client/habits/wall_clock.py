@@ -7,14 +7,9 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from numpy.typing import NDArray
 
-from habitude_client.home.events import to_datetime, to_milliseconds
+from habitude_client.home.events import DAY, HOUR, MINUTE, to_datetime, to_milliseconds
 
 type Times = NDArray[np.int64]
-
-SECOND = 1000
-MINUTE = 60 * SECOND
-HOUR = 60 * MINUTE
-DAY = 24 * HOUR
 
 
 def local(zone: ZoneInfo, at: int) -> int:

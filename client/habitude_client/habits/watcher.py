@@ -14,8 +14,8 @@ from habitude_client.habits.survey import Survey
 from habitude_client.habits.timeline import LONG_AGO, By, Timeline
 from habitude_client.habits.trials import Trials
 from habitude_client.habits.undoing import Undoing
-from habitude_client.habits.wall_clock import HOUR, next_time
-from habitude_client.home.events import Event
+from habitude_client.habits.wall_clock import next_time
+from habitude_client.home.events import HOUR, Event
 from habitude_client.home.model import Home
 from habitude_protos.vocabulary import Kind
 

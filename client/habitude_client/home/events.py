@@ -6,6 +6,12 @@ from typing import NamedTuple
 
 from habitude_base.errors import HabitudeError
 
+SECOND = 1000
+"""Times are whole milliseconds."""
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 lazy from dateutil import parser as date_parser
 
 from habitude_base.errors import HabitudeError, quoted
-from habitude_client.home.events import to_datetime, to_milliseconds
+from habitude_client.home.events import DAY, to_datetime, to_milliseconds
 
 _CLOCK = re.compile(
     r"(?:T|\b|_)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
@@ -48,6 +48,8 @@ class TimeReader:
         self._order = order
         self._every_time = every_time
         self._previous = 0
+        self._rises = 0
+        """Less the falls, so it is negative in a file with the newest first."""
 
     def read(self, text: str) -> int:
         """Milliseconds since 1970. A time without a zone is in the home's."""
@@ -73,12 +75,15 @@ class TimeReader:
         raise ValueError
 
     def _local(self, when: datetime) -> int:
-        """When clocks go back an hour happens twice. It is the second once the file has passed the first."""
+        """When clocks go back an hour happens twice. It is the one that keeps to the file's direction."""
         first = to_milliseconds(when.replace(tzinfo=self._zone))
-        if first >= self._previous:
-            return first
         second = to_milliseconds(when.replace(tzinfo=self._zone, fold=1))
-        return second if second >= self._previous else first
+        if second <= first:
+            self._rises += (first > self._previous > 0) - (first < self._previous)
+            return first
+        if self._rises >= 0:
+            return second if first < self._previous <= second else first
+        return first if first <= self._previous < second else second
 
     def _spelled(self, text: str) -> datetime:
         clock = _CLOCK.search(text)
@@ -178,7 +183,7 @@ def _worded_date(text: str) -> date:
 def _counted(number: float) -> datetime:
     """A spreadsheet's count of days, or Unix time in seconds or any thousandth of them."""
     if int(number) in _SPREADSHEET_DAYS:
-        return _SPREADSHEET_EPOCH + timedelta(milliseconds=round(number * 86_400_000))
+        return _SPREADSHEET_EPOCH + timedelta(milliseconds=round(number * DAY))
     for per_second in (1, 10**3, 10**6, 10**9):
         if int(number / per_second) in _UNIX_SECONDS:
             return datetime.fromtimestamp(number / per_second, UTC)

@@ -3,26 +3,15 @@
 import math
 import re
 
-from habitude_base.errors import quoted, unknown
+from habitude_base.errors import HabitudeError, quoted
+from habitude_client.home.durations import read_duration
+from habitude_client.home.events import SECOND
 from habitude_client.home.hours import Hours, hours_in
 from habitude_client.home.typed import YES_OR_NO
 from habitude_client.routines.source import Piece, as_text
 
 # Three digits after a comma could be thousands or a fraction, so they are neither.
 NUMBER = r"-?(?:\d{1,9}(?:\.\d{1,9}|,\d{1,2}(?!\d))?|\.\d{1,9})"
-
-_SECONDS = {
-    unit: seconds
-    for units, seconds in (
-        ("s sec secs second seconds", 1),
-        ("m min mins minute minutes", 60),
-        ("h hr hrs hour hours", 3600),
-        ("d day days", 86_400),
-        ("week weeks", 604_800),
-    )
-    for unit in units.split()
-}
-_PART = rf"({NUMBER})\s*([a-z]+)"
 
 
 def to_number(text: str) -> float:
@@ -48,18 +37,10 @@ def read_share(piece: Piece, least: float, most: float) -> float:
 
 def read_seconds(piece: Piece, most: float = 366 * 86_400) -> float:
     typed = as_text(piece, "a duration, such as 5 min")
-    text = typed.text.lower()
-    if found := re.fullmatch(r"(\d{1,4}):([0-5]\d):([0-5]\d)", text):
-        text = "{} h {} min {} s".format(*found.groups())
-    elif text in _SECONDS:
-        text = f"1 {text}"
-    if not re.fullmatch(rf"(?:{_PART}\s*){{1,4}}", text) or "-" in text:
-        raise typed.place.mistake(f"expected a duration with a unit, such as 5 min, not {quoted(typed.text)}")
-    seconds = 0.0
-    for number, unit in re.findall(_PART, text):
-        if unit not in _SECONDS:
-            raise typed.place.mistake(unknown("unit", unit, _SECONDS))
-        seconds += to_number(number) * _SECONDS[unit]
+    try:
+        seconds = read_duration(typed.text) / SECOND
+    except HabitudeError as error:
+        raise typed.place.mistake(str(error).removesuffix(".")) from error
     if not 1 <= seconds <= most:
         raise typed.place.mistake(f"expected from 1 s to {spoken(most)}, not {quoted(typed.text)}")
     return seconds

@@ -4,12 +4,10 @@ import heapq
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from habitude_client.home.events import Event
+from habitude_client.home.events import MINUTE, Event
 from habitude_client.home.model import Thing
 from habitude_client.home.values import meaning
 from habitude_protos.vocabulary import Kind
-
-_MINUTE = 60_000
 
 
 class _Step(NamedTuple):
@@ -23,11 +21,11 @@ class _Step(NamedTuple):
 # Each is a change that a person would notice. Light has no wait, since habits act on the dark.
 _STEPS = {
     Kind.ILLUMINANCE: _Step(5, 0.35, 0),
-    Kind.TEMPERATURE: _Step(0.5, 0, 10 * _MINUTE),
-    Kind.HUMIDITY: _Step(5, 0, 2 * _MINUTE),
-    Kind.POWER: _Step(20, 0.5, 10 * _MINUTE),
+    Kind.TEMPERATURE: _Step(0.5, 0, 10 * MINUTE),
+    Kind.HUMIDITY: _Step(5, 0, 2 * MINUTE),
+    Kind.POWER: _Step(20, 0.5, 10 * MINUTE),
 }
-_ANY_OTHER = _Step(0, 0.1, 10 * _MINUTE)
+_ANY_OTHER = _Step(0, 0.1, 10 * MINUTE)
 
 
 def is_meaningful(kind: Kind, before: str, value: str, waited: int) -> bool:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from habitude_client.acting.proposal import same_value
 from habitude_client.home.aspects import level_id
-from habitude_client.home.events import Cause, Event
+from habitude_client.home.events import MINUTE, Cause, Event
 from habitude_client.home.model import Home, Thing
 from habitude_client.home.values import LONGEST_VALUE, Direction, meaning, tidy
 from habitude_client.hubs.hub import Report
@@ -18,7 +18,7 @@ from habitude_protos.vocabulary import Kind
 
 _log = logging.getLogger("habitude")
 
-AHEAD = 60_000
+AHEAD = MINUTE
 """Milliseconds by which a hub's clock may be ahead of ours before its events are from the future."""
 _MOMENTARY = frozenset({Kind.SCENE, Kind.BUTTON})
 _NEVER = EARLIEST, ""

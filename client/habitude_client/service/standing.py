@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from habitude_base.errors import HabitudeError
 from habitude_base.plain import plain
 from habitude_client import jobs
+from habitude_client.home.events import DAY, HOUR
 from habitude_client.service import clock
 from habitude_client.service.resident import Resident
 from habitude_client.state.folder import State
@@ -16,8 +17,6 @@ lazy from habitude_client.federation import sharing
 
 _log = logging.getLogger("habitude")
 
-_HOUR = 3_600_000
-_DAY = 24 * _HOUR
 _LOOK_SECONDS = 60
 
 
@@ -60,11 +59,11 @@ def due(state: State, now: int) -> list[jobs.Work[[]]]:
     allowed, last = standing(state), state.journal.setting("upkeep") or {}
     learning = not is_paused(state, now, Activity.LEARNING)
     chores: list[tuple[jobs.Work[[]], object, int]] = [
-        (jobs.withdraw, state.journal.setting("withdrawal_due"), _HOUR),
+        (jobs.withdraw, state.journal.setting("withdrawal_due"), HOUR),
         # Before learning, which would replace the teachers that are to be judged.
-        (jobs.report_outcomes, allowed.outcomes and state.journal.setting("taught_by"), _DAY),
-        (jobs.learn, allowed.learn and learning, 7 * _DAY),
-        (renew, _may_renew(state) and learning, 30 * _DAY),
+        (jobs.report_outcomes, allowed.outcomes and state.journal.setting("taught_by"), DAY),
+        (jobs.learn, allowed.learn and learning, 7 * DAY),
+        (renew, _may_renew(state) and learning, 30 * DAY),
     ]
     return [
         work for work, wanted, every in chores if wanted and abs(now - last.get(work.__name__, 0)) >= every
@@ -89,9 +88,7 @@ async def keep_up(resident: Resident) -> None:
         try:
             if all(job.finished for job in resident.jobs.recent.values()):
                 now = clock.now()
-                rested = (
-                    each for each in due(state, now) if abs(now - failed.get(each.__name__, 0)) >= _HOUR
-                )
+                rested = (each for each in due(state, now) if abs(now - failed.get(each.__name__, 0)) >= HOUR)
                 if work := next(rested, None):
                     await resident.jobs.start(work).outcome()
                     state.journal.set(upkeep=(state.journal.setting("upkeep") or {}) | {work.__name__: now})

@@ -7,11 +7,11 @@ from habitude_client.acting.commands import Command, commands
 from habitude_client.acting.consent import Consent, give_consent
 from habitude_client.acting.holds import OVERRIDE_HOLD
 from habitude_client.acting.judging import Declined, judge
-from habitude_client.acting.proposal import HOLD, MINUTE, Proposal
+from habitude_client.acting.proposal import HOLD, Proposal
 from habitude_client.acting.questions import OPEN_FOR, Question, answer, open_questions
 from habitude_client.acting.requests import request_named, undo
 from habitude_client.home.aspects import Aspect
-from habitude_client.home.events import Cause, Event, to_milliseconds
+from habitude_client.home.events import MINUTE, Cause, Event, to_milliseconds
 from habitude_client.home.values import Direction
 from tests.homes import MONDAY
 

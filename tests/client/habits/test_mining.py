@@ -4,9 +4,8 @@ from habitude_client.habits.goal import Goal
 from habitude_client.habits.mining import mine
 from habitude_client.habits.rule import After
 from habitude_client.habits.survey import Survey
-from habitude_client.habits.wall_clock import DAY, HOUR, MINUTE, SECOND
 from habitude_client.habits.watcher import Watcher
-from habitude_client.home.events import Event
+from habitude_client.home.events import DAY, HOUR, MINUTE, SECOND, Event
 from habitude_client.home.model import Home, Thing
 from habitude_protos.vocabulary import Kind, RoomType
 

@@ -21,9 +21,9 @@ from habitude_client.habits.rule import (
     Topic,
 )
 from habitude_client.habits.sentences import Wording
-from habitude_client.habits.wall_clock import DAY, all_times, next_time
+from habitude_client.habits.wall_clock import all_times, next_time
 from habitude_client.habits.watcher import Watcher
-from habitude_client.home.events import Event, to_milliseconds
+from habitude_client.home.events import DAY, Event, to_milliseconds
 
 WINDOW, HALL = Subject(Topic.THING, "window.lounge"), Subject(Topic.EMPTY, "hall")
 CLOCKS_CHANGE = [date(2026, 3, 29), date(2026, 10, 25)]

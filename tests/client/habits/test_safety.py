@@ -20,9 +20,8 @@ from habitude_client.habits.borrowing import to_borrow
 from habitude_client.habits.habit import Habit
 from habitude_client.habits.record import Entry, Outcome
 from habitude_client.habits.rule import NO, YES, After, Rule, Subject, Topic
-from habitude_client.habits.wall_clock import DAY, HOUR, SECOND
 from habitude_client.habits.watching import watching
-from habitude_client.home.events import Cause, Event, to_datetime, to_milliseconds
+from habitude_client.home.events import DAY, HOUR, SECOND, Cause, Event, to_datetime, to_milliseconds
 from habitude_client.home.model import Home, Thing
 from habitude_client.home.values import usual_values
 from habitude_client.state.editing import edit_thing

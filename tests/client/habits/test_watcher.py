@@ -1,9 +1,8 @@
 import pickle
 
 from habitude.lab.habits.plants import FLAT
-from habitude_client.habits.wall_clock import DAY, HOUR, SECOND
 from habitude_client.habits.watcher import Watcher
-from habitude_client.home.events import Cause, Event
+from habitude_client.home.events import DAY, HOUR, SECOND, Cause, Event
 
 FIRST = 20_000
 

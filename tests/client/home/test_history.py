@@ -113,6 +113,16 @@ def test_the_hour_that_happens_twice_keeps_its_order(read):
     assert (first.value, second.at - first.at) == ("on", 20 * 60_000)
 
 
+@pytest.mark.parametrize("step", [1, -1], ids=["oldest first", "newest first"])
+def test_that_hour_reads_the_same_in_either_direction(read, step):
+    clocks = ["01:10", "01:50", "02:30", "02:10", "02:50", "03:30", "04:10"]
+    rows = [f"light.desk,{value},2026-10-25 {at}\n" for value, at in enumerate(clocks)]
+    events = read(HEADER + "".join(rows[::step]))
+    assert {each.value: each.at - events[0].at for each in events} == {
+        f"{n}": n * 2_400_000 for n in range(7)
+    }
+
+
 def test_other_columns_can_be_named(read):
     file = CLEAN.replace(HEADER, "Gerät,Zustand,Wann\n")
     with pytest.raises(HabitudeError, match=r"Gerät, Zustand, Wann.*--thing-column"):

@@ -1,10 +1,6 @@
 from datetime import timedelta
 
-import pytest
-
-from habitude import HabitudeError
 from habitude_client.home.events import to_milliseconds
-from habitude_client.state.durations import read_duration
 from habitude_client.state.folder import State
 from habitude_client.state.pausing import Activity, is_paused, pause, pauses, resume
 from habitude_client.state.recent import recent_changes
@@ -77,16 +73,3 @@ def test_setting_the_clock_back_does_not_end_a_pause(state):
     pause(state, day(5))
     assert is_paused(state, day(1))
     assert resume(state, day(1)) == pauses(state, day(6)) == []
-
-
-@pytest.mark.parametrize(
-    ("text", "minutes"), [("90m", 90), ("1h30min", 90), ("1,5 Hours", 90), ("1 week", 10080)]
-)
-def test_lengths_of_time_are_read_as_typed(text, minutes):
-    assert read_duration(text) == 60_000 * minutes
-
-
-@pytest.mark.parametrize("text", ["", "3", "2 months", "-1h", "1h and more", "99999999h"])
-def test_other_lengths_are_refused(text):
-    with pytest.raises(HabitudeError, match="such as 30m"):
-        read_duration(text)

@@ -9,7 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from habitude_client.acting.commands import issue
-from habitude_client.acting.proposal import MINUTE, Proposal
+from habitude_client.acting.proposal import Proposal
+from habitude_client.home.events import MINUTE
 from habitude_client.hubs.hub import User
 from habitude_client.service import clock
 from tests.client.web.visiting import visiting

@@ -16,10 +16,9 @@ from habitude_client.acting.judging import judge
 from habitude_client.habits.anticipating import Proposing
 from habitude_client.habits.choices import Choice, choose
 from habitude_client.habits.record import Standing
-from habitude_client.habits.wall_clock import DAY, MINUTE, SECOND
 from habitude_client.habits.watcher import Watcher
 from habitude_client.habits.watching import watching
-from habitude_client.home.events import Cause, Event
+from habitude_client.home.events import DAY, MINUTE, SECOND, Cause, Event
 from habitude_client.state.folder import State
 from habitude_protos.vocabulary import Kind
 

@@ -8,9 +8,8 @@ from habitude_client.habits.borrowing import rules_for
 from habitude_client.habits.lending import templates_of
 from habitude_client.habits.record import Standing
 from habitude_client.habits.rule import Rule
-from habitude_client.habits.wall_clock import DAY
 from habitude_client.habits.watcher import Watcher
-from habitude_client.home.events import Event
+from habitude_client.home.events import DAY, Event
 from habitude_protos.habit_templates import Template
 
 

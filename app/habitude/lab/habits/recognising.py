@@ -13,8 +13,7 @@ from habitude.lab.habits.life import Life
 from habitude.lab.habits.plants import FLAT
 from habitude_client.deciding.situations.following import Situations
 from habitude_client.deciding.situations.graph import Distance
-from habitude_client.habits.wall_clock import DAY
-from habitude_client.home.events import Event
+from habitude_client.home.events import DAY, Event
 
 DAYS = 11
 """For discovering, and as many again for testing, as in the paper."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from habitude_client.deciding.situations.graph import Distance, Graph, Situation
 from habitude_client.deciding.situations.table import Matrix
-from habitude_client.home.events import Event
+from habitude_client.home.events import DAY, Event
 from habitude_client.home.model import Home
 from habitude_client.home.values import Direction, meaning
 from habitude_protos.vocabulary import MEASURED, Kind
@@ -16,7 +16,7 @@ FEWEST_CHANGES = 200
 _SAMPLE = 6000
 _MOST_SENSORS = 48
 _MOST_KNOWN = 20_000
-_MONTH = 28 * 86_400_000
+_MONTH = 28 * DAY
 _SLOW = frozenset({Kind.SUN, Kind.PRESENCE, Kind.BLIND, Kind.COVER, Kind.LOCK, Kind.ALARM, Kind.THERMOSTAT})
 """They stay as they are through many activities, and would only double every situation."""
 _LEFT_OUT = MEASURED | _SLOW | {Kind.BUTTON, Kind.SCENE, Kind.CAMERA}

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import suppress
 from operator import itemgetter
 
-from habitude_client.home.events import to_datetime
+from habitude_client.home.events import HOUR, to_datetime
 from habitude_client.home.model import Home
 from habitude_client.hubs.home_assistant.causes import Causes
 from habitude_client.hubs.home_assistant.connection import Connection, Json, Refused
@@ -12,10 +12,9 @@ from habitude_client.hubs.home_assistant.entities import Context, milliseconds, 
 from habitude_client.hubs.hub import Report, User
 from habitude_client.hubs.skipping import skip
 
-_HOUR = 3_600_000
-_WINDOW = 2 * _HOUR
+_WINDOW = 2 * HOUR
 """As much of a large home as makes a reply of a few MiB."""
-_FURTHEST = 366 * 24 * _HOUR
+_FURTHEST = 366 * 24 * HOUR
 
 
 async def read_history(

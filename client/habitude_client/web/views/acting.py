@@ -12,10 +12,11 @@ from habitude_base.web.site import Link
 from habitude_client.acting import commands, questions, requests
 from habitude_client.acting.commands import Command
 from habitude_client.acting.guard import why_guarded
-from habitude_client.acting.proposal import MINUTE, Levels
+from habitude_client.acting.proposal import Levels
 from habitude_client.acting.questions import Question
 from habitude_client.acting.requests import Doubt
 from habitude_client.home.aspects import Aspect
+from habitude_client.home.events import MINUTE
 from habitude_client.home.values import meaning
 from habitude_client.service import clock
 from habitude_client.state.folder import State

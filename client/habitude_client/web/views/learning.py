@@ -5,9 +5,9 @@ from fastapi import Request, Response
 from habitude_base.web.app import FOR_ADMINISTRATOR
 from habitude_base.web.rendering import render
 from habitude_base.web.site import Link
+from habitude_client.home.durations import read_duration
 from habitude_client.service import clock
 from habitude_client.state import pausing
-from habitude_client.state.durations import read_duration
 from habitude_client.state.outlook import Outlook, outlook
 from habitude_client.state.pausing import Activity, Pause
 from habitude_client.state.status import Status, status

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from habitude.lab.simulator import Recording
 from habitude.lab.simulator.chance import Dice
 from habitude_client.deciding.floorplan import Floorplan
-from habitude_client.home.events import to_datetime, to_milliseconds
+from habitude_client.home.events import HOUR, to_datetime, to_milliseconds
 from habitude_client.home.model import Home, Thing
 from habitude_client.home.values import meaning
 from habitude_client.rehearsal.restarts import mark_actions
@@ -32,7 +32,6 @@ _IN_A_CAR = (Kind.PLUG, Kind.AIR_CONDITIONER, Kind.SPEAKER)
 _MOST_WHIMS = 0.3
 """The paper does not say how consistent its users are. Ours pick at random up to this often."""
 _START = to_milliseconds(datetime(2026, 1, 5, tzinfo=UTC))
-_HOUR = 3_600_000
 
 
 class Use(NamedTuple):
@@ -100,7 +99,7 @@ def _life(dice: Dice, things: Sequence[Thing]) -> Iterator[Use]:
     for day in count():
         today = [
             Use(
-                _START + (24 * day + hour) * _HOUR + dice.randrange(_HOUR),
+                _START + (24 * day + hour) * HOUR + dice.randrange(HOUR),
                 hour,
                 thing,
                 dice.choice(_SETTINGS[thing.kind]) if dice.happens(whims) else setting,
