@@ -7,11 +7,6 @@ from habitude_client.deciding.situations.table import Matrix, Numbers
 _STARTS, _ROUNDS = 4, 30
 
 
-def squared_distances(points: Matrix, centres: Matrix) -> Matrix:
-    squares: Matrix = (points**2).sum(axis=1)[:, None] - 2 * points @ centres.T + (centres**2).sum(axis=1)
-    return squares.clip(0)
-
-
 def k_means(points: Matrix, weights: Matrix, k: int) -> Numbers:
     """Each point's cluster. The best of a few seeded k-means++ starts."""
     chance = np.random.default_rng(0)
@@ -28,18 +23,21 @@ def principal_components(points: Matrix, weights: Matrix) -> Matrix:
 
 def _spread_out(points: Matrix, weights: Matrix, k: int, chance: np.random.Generator) -> Matrix:
     chosen, appeal = list[int](), weights
+    lengths, nearest = np.vecdot(points, points), np.full(len(points), np.inf)
     while len(chosen) < k and appeal.sum() > 1e-9:
-        chosen.append(int(chance.choice(len(points), p=appeal / appeal.sum())))
-        appeal = weights * squared_distances(points, points[chosen]).min(axis=1)
+        chosen.append(last := int(chance.choice(len(points), p=appeal / appeal.sum())))
+        nearest = np.minimum(nearest, lengths - 2 * (points @ points[last]) + lengths[last]).clip(0)
+        appeal = weights * nearest
     return points[chosen]
 
 
 def _settle(points: Matrix, weights: Matrix, centres: Matrix) -> tuple[float, Numbers]:
+    """The sum of squares, less the points' own lengths, which no centre changes. And each point's cluster."""
     for _ in range(_ROUNDS):
-        distances = squared_distances(points, centres)
-        members = (distances.argmin(axis=1) == np.arange(len(centres))[:, None]) * weights
-        members = members[members.any(axis=1)]
+        distances = np.vecdot(centres, centres)[:, None] - (2 * centres) @ points.T
+        labels = distances.argmin(axis=0)
+        members = (labels == np.unique(labels)[:, None]) * weights
         before, centres = centres, members @ points / members.sum(axis=1, keepdims=True)
         if np.array_equal(before, centres):
             break
-    return float(distances.min(axis=1) @ weights), distances.argmin(axis=1)
+    return float(distances.min(axis=0) @ weights), labels
