@@ -76,6 +76,7 @@ class Costs:
                 *(_growth(costs[SMALL], costs[size]) if size in costs else "" for size in larger),
             )
             for feature, costs in self._costs.items()
+            if SMALL in costs
         )
         say("", self._title)
         table(("", "ms", "the floor", *(f"at {size}" for size in larger)), rows)

@@ -29,7 +29,7 @@ class Subject:
     size: str
     recording: Recording
     names: dict[str, str]
-    """What stands for {lamp}, {history} and the like in a table of features."""
+    """What stands for {lamp}, {folder} and the like in a table of features."""
 
 
 @contextmanager
@@ -40,10 +40,18 @@ def subject(size: str, folder: Path, invite: str) -> Iterator[Subject]:
     with (folder / "history.csv").open("wb") as file:
         write_history(recording.events, file)
     task = {"task": "Read", "takes": "5 min", "sensors": {sensor.id: "on"}, "effects": {lamp.id: "on"}}
-    (folder / "reading.yaml").write_text(json.dumps({"routine": "Reading", "sequence": [task]}))
+    routine = json.dumps({"routine": "Reading", "sequence": [task]})
+    (folder / "reading.yaml").write_text(routine)
     (folder / "token").write_text("any")
     with in_background(StandIn(recording.home).serving()) as hub:
-        names = {"folder": folder, "hub": hub.url, "invite": invite, "lamp": lamp.id, "room": lamp.room}
+        names = {
+            "folder": folder,
+            "hub": hub.url,
+            "invite": invite,
+            "lamp": lamp.id,
+            "room": lamp.room,
+            "routine": routine,
+        }
         yield Subject(size, recording, {name: str(each) for name, each in names.items()})
 
 

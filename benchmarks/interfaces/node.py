@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.interfaces import commands, node_http, node_python
-from benchmarks.interfaces.costs import NOTHING, SMALL, Costs, of_python
+from benchmarks.interfaces.costs import NOTHING, SMALL, Costs
 from benchmarks.interfaces.homes import SIZES, Subject, subject
 from benchmarks.interfaces.node_commands import MAKING, USING
 from benchmarks.options import parser
@@ -54,9 +54,6 @@ def main() -> None:
                 if size == SMALL:
                     goals(home)
                 commands.run(USING, "--state {folder}/node", home.names, size, shell)
-                of_python(
-                    "-m", "habitude", "routine", "add", folder / "reading.yaml", "--state", folder / "http"
-                )
                 calls = node_http.run(home, folder / "http", http)
     python.show(name for name in vars(Node) if not name.startswith("_") and name not in ("home", "close"))
     shell.show(name for name in commands.all_commands() if not name.startswith("server"))

@@ -1,4 +1,8 @@
-"""A node's life through the HTTP API of `habitude run`. The cost is the service's, with its children's."""
+"""A node's life through the HTTP API of `habitude run`.
+
+The cost is the service's, with its children's. Learning from all history again, which some calls set going,
+comes after the reply and is left out: `import` on the command line shows it.
+"""
 
 import sys
 import time
@@ -19,10 +23,22 @@ from habitude_client.state.tokens import token_for
 from tests.hubs.programs import until
 from tests.hubs.service import Run
 
-_WRITES: tuple[tuple[str, dict[str, object]], ...] = (
+type Writes = tuple[tuple[str, dict[str, object]], ...]
+
+MAKING: Writes = (
+    ("POST join", {"invite": "{invite}"}),
+    ("POST drafts/check", {"text": "{routine}"}),
+    ("POST drafts/simulate", {"text": "{routine}"}),
+    ("POST routines", {"text": "{routine}"}),
+)
+CHANGING: Writes = (
     ("POST commands", {"thing": "{lamp}", "value": "on"}),
+    ("POST commands/{serial}/undo", {}),
     ("POST do", {"kind": "light", "value": "on"}),
     ("POST rejections", {"thing": "{lamp}", "value": "on"}),
+    ("POST habits/{id}/choice", {"choice": "ask"}),
+    ("POST habits/{id}/export", {}),
+    ("POST situations/{id}/name", {"name": "Evening"}),
     ("POST habits/mode", {"mode": "home"}),
     ("POST habits/manners", {"questions_a_day": 2}),
     ("POST drafts/check", {}),
@@ -42,7 +58,7 @@ _WRITES: tuple[tuple[str, dict[str, object]], ...] = (
     ("DELETE contribution", {}),
     ("POST withdraw", {}),
     ("POST leave", {}),
-    ("POST import", {}),
+    ("POST import, of what is known already", {}),
     ("POST marks", {"name": "Cleaner", "mark": "machine"}),
     ("PATCH things", {"id": "{lamp}", "name": "Lamp"}),
     ("PATCH rooms", {"name": "{room}", "type": "office"}),
@@ -61,32 +77,42 @@ def run(subject: Subject, folder: Path, costs: Costs) -> list[str]:
     """Gives every call that the API has."""
     with _running(folder) as (pid, client):
         clock = partial(cpu_of, pid)
-        described = client.get("openapi.json").raise_for_status().json()["paths"]
-        calls = [
-            f"{method.upper()} {path.removeprefix('/api/')}"
-            for path in described
-            for method in described[path]
-        ]
+        calls = all_calls(client.get("openapi.json").raise_for_status().json())
 
         def write(call: str, fields: dict[str, object]) -> None:
             _settle(pid)
-            send = partial(_send, client, call.format(id="reading"), **_body(subject, call, fields))
-            costs.add(call, subject.size, once(partial(_see_through, client, pid, send), clock))
+            if (aimed := _aimed(client, call)) and (subject.size == SMALL or call not in _TRAINING):
+                send = partial(_send, client, aimed, **_body(subject, call, fields))
+                costs.add(call, subject.size, once(partial(_see_through, client, pid, send), clock))
 
         _settle(pid)
         costs.add(FLOOR, subject.size, usually(lambda: client.get("nothing"), clock))
-        write("POST join", {"invite": "{invite}"})
+        for call, fields in MAKING:
+            write(call, fields)
         for call in calls:
-            if call.startswith("GET") and "{" not in call:
-                costs.add(call, subject.size, usually(partial(_send, client, call), clock))
-        for call, fields in _WRITES:
-            if subject.size == SMALL or call not in _TRAINING:
-                write(call, fields)
+            if call.startswith("GET") and (aimed := _aimed(client, call)):
+                costs.add(call, subject.size, usually(partial(_send, client, aimed), clock))
+        for call, fields in CHANGING:
+            write(call, fields)
     return calls
 
 
+def all_calls(description: dict[str, Any]) -> list[str]:
+    paths = description["paths"]
+    return [f"{method.upper()} {path.removeprefix('/api/')}" for path in paths for method in paths[path]]
+
+
+def _aimed(client: httpx.Client, call: str) -> str | None:
+    """One such as `DELETE routines/{id}` goes to the first that is listed, if there is any."""
+    if "{" not in call:
+        return call.partition(",")[0]
+    collection = call.split()[1].partition("/")[0]
+    listed = _send(client, f"GET {collection}").json()
+    return next(map(call.format_map, listed if isinstance(listed, list) else listed[collection]), None)
+
+
 def _body(subject: Subject, call: str, fields: dict[str, object]) -> dict[str, object]:
-    if call == "POST import":
+    if call.startswith("POST import"):
         history = Path(subject.names["folder"], "history.csv").read_bytes()
         return {"content": history, "headers": {"content-type": "text/csv"}}
     if call in _OF_A_ROUTINE:

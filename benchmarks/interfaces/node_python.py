@@ -51,6 +51,8 @@ def run(subject: Subject, folder: Path, twin: Path, costs: Costs) -> None:
             "leave": node.leave,
         }
         teacher.join(invite)
+        # The first call loads code.
+        teacher.teachers()
         for measure, features in ((usually, repeatable), (once, in_order)):
             for name, work in features.items():
                 costs.add(name, subject.size, measure(work))

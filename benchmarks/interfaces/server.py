@@ -30,7 +30,7 @@ from habitude_server.data import open_store
 from tests.servers import Caller, ServerProcess, reaching, teacher
 
 _CALLS = 50
-_COMMANDS = (
+COMMANDS = (
     "server status",
     "server health --listen {address}",
     "server token",
@@ -109,7 +109,7 @@ def main() -> None:
             asyncio.run(calling(server, size, grpc))
             viewing(server, size, http)
             names = {"address": server.address, "member": member(_CALLS)[0], "backup": f"{folder}.backup"}
-            commands.run(_COMMANDS, f"--data {shlex.quote(str(folder))}", names, size, shell)
+            commands.run(COMMANDS, f"--data {shlex.quote(str(folder))}", names, size, shell)
     files = federation_pb2.DESCRIPTOR, rounds_pb2.DESCRIPTOR
     grpc.show(
         call for file in files for each in file.services_by_name.values() for call in each.methods_by_name
