@@ -12,6 +12,7 @@ from statistics import mean
 
 from benchmarks import population
 from benchmarks.options import parser
+from habitude.terminal import say, table
 from habitude_protos.teacher import Skill
 from habitude_recommender.ranking import Listing, Wanted
 from habitude_recommender.recommender import Recommender, Request
@@ -67,10 +68,19 @@ def main() -> None:
     arguments.add_argument("--stages", type=int, default=7)
     options = arguments.parse_args()
     for league in (0, _LIARS):
-        print(f"{options.teachers:,} simulated teachers; {league:.0%} of the students vote falsely")
-        print("  voters  liars offered  liars learned from  likeness")
-        for each in stages(options.teachers, options.stages, league):
-            print(f"{each.voters:8,} {each.offered:14.1%} {each.learned_from:19.1%} {each.likeness:9.3f}")
+        say(f"{options.teachers:,} simulated teachers; {league:.0%} of the students vote falsely")
+        table(
+            ("voters", "liars offered", "liars learned from", "likeness"),
+            (
+                (
+                    f"{each.voters:,}",
+                    f"{each.offered:.1%}",
+                    f"{each.learned_from:.1%}",
+                    f"{each.likeness:.3f}",
+                )
+                for each in stages(options.teachers, options.stages, league)
+            ),
+        )
 
 
 if __name__ == "__main__":

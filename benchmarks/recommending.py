@@ -19,6 +19,7 @@ import psutil
 from benchmarks import population
 from benchmarks.crowd import await_sweep, crowd, crowd_parser, member
 from benchmarks.timing import cpu_of
+from habitude.terminal import table
 from habitude_protos.protocol import SERVER_NAME
 from habitude_protos.v1 import federation_pb2 as wire
 from habitude_protos.vocabulary import ROOM_TYPE_NUMBER
@@ -112,13 +113,27 @@ async def measure(server: ServerProcess, bare: subprocess.Popen[bytes], members:
                 offered[name] = sum(
                     len(wire.FindTeachersResponse.FromString(each).matches) for each in replies
                 )
-    print(f"{'':12} calls a second  of the echo's   server CPU a call  of the echo's rate  teachers a reply")
-    for name in contenders:
-        print(
-            f"{name:12} {_TURNS * _CALLS / wall[name]:14,.0f} {wall['echo'] / wall[name]:14.0%} "
-            f"{1e6 * cpu[name] / _TURNS / _CALLS:16.0f} µs {cpu['echo'] / cpu[name]:19.0%} "
-            f"{offered[name] / _CALLS:17.1f}"
-        )
+    table(
+        (
+            "",
+            "calls a second",
+            "of the echo's",
+            "server CPU a call",
+            "of the echo's rate",
+            "teachers a reply",
+        ),
+        (
+            (
+                name,
+                f"{_TURNS * _CALLS / wall[name]:,.0f}",
+                f"{wall['echo'] / wall[name]:.0%}",
+                f"{1e6 * cpu[name] / _TURNS / _CALLS:.0f} µs",
+                f"{cpu['echo'] / cpu[name]:.0%}",
+                f"{offered[name] / _CALLS:.1f}",
+            )
+            for name in contenders
+        ),
+    )
 
 
 async def _call_all(channels: list[grpc.aio.Channel], work: list[tuple[bytes, _Metadata]]) -> list[bytes]:
