@@ -7,19 +7,21 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from habitude_base.files import MIB
+from habitude_client.hubs.things.description import OBSERVE, READ, WRITE, Description
 from tests.homes import RECORDED, needs_recordings
 from tests.hubs.node_wot import NodeWot
 from tests.hubs.programs import until
-from tests.hubs.service import Service
+from tests.hubs.service import Run, Service
 
 
 class Device(ThreadingHTTPServer):
-    """For what node-wot does not do: bearer tokens, server-sent events and redirects."""
+    """For what node-wot does not do: bearer tokens, digests, server-sent events and redirects."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages, self.seen, self.events = {"/on": False}, [], queue.Queue()
+        self.challenge = None
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def logins(self):
@@ -29,6 +31,11 @@ class Device(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.seen.append((self.path, self.headers["Authorization"]))
+        if self.server.challenge and not self.headers["Authorization"]:
+            self.send_response(401)
+            self.send_header("WWW-Authenticate", self.server.challenge)
+            self.end_headers()
+            return
         page = self.server.pages.get(self.path)
         self.send_response(302 if isinstance(page, str) else 200)
         self.send_header("Location", str(page)[:100])
@@ -133,6 +140,65 @@ def test_a_password_in_a_url_is_sent_as_the_login_and_never_shown(serve, habitud
     assert habitude("init", "--things", f"http://me:s3cret@{device.url[7:]}/lamp").code == 0
     assert device.logins() == {"Basic bWU6czNjcmV0"}
     assert "s3cret" not in habitude("status", "--json").out
+
+
+def test_a_password_for_a_digest_is_not_sent_in_the_clear(serve, tmp_path, habitude, monkeypatch):
+    device = serve()
+    device.challenge = 'Digest realm="lamp", nonce="1", qop="auth"'
+    described = lamp("Desk", device.url) | {"securityDefinitions": {"token": {"scheme": "digest"}}}
+    monkeypatch.setenv("HABITUDE_PASSWORD", "s3cret")
+    habitude("init", "--state", tmp_path / "node", "--user", "me", "--things", *saved(tmp_path, described))
+    with Service(tmp_path / "node") as service:
+        service.wait_for("light.desk", "off")
+    assert {login.split()[0] for login in device.logins() if login} == {"Digest"}
+
+
+@pytest.mark.parametrize(
+    ("scheme", "href", "seen"),
+    [
+        ({"name": "key"}, "on", ("/on?key=s3%2Fcret", None)),
+        ({"name": "key", "in": "uri"}, "{key}/on", ("/s3%2Fcret/on", None)),
+        ({"name": "Authorization", "in": "header"}, "on", ("/on", "s3/cret")),
+    ],
+)
+def test_an_api_key_goes_where_the_description_says_and_only_to_its_origin(
+    serve, tmp_path, habitude, monkeypatch, scheme, href, seen
+):
+    ours, other = serve(), serve()
+    keyed = {"securityDefinitions": {"token": {"scheme": "apikey"} | scheme}}
+    files = saved(tmp_path, *(lamp(each.url, each.url, {"href": href}) | keyed for each in (ours, other)))
+    monkeypatch.setenv("HABITUDE_TOKEN", "s3/cret")
+    habitude("init", "--state", tmp_path / "node", "--origin", ours.url, "--things", *files)
+    with Run(tmp_path / "node", "--no-page", "--verbose") as run:
+        until(lambda: ours.seen and other.seen)
+    assert set(ours.seen) == {seen}
+    assert "cret" not in f"{other.seen} {run.log()}"
+
+
+PATCH = "application/merge-patch+JSON"
+
+
+@pytest.mark.parametrize(
+    ("schema", "form", "expected"),
+    [
+        ({}, {}, {READ: "GET", WRITE: "PUT"}),
+        ({"readOnly": True}, {"htv:methodName": "POST"}, {READ: "POST"}),
+        ({"writeOnly": True}, {"htv:methodName": "POST"}, {WRITE: "POST"}),
+        ({}, {"op": WRITE, "htv:methodName": "PATCH", "contentType": PATCH}, {WRITE: "PATCH"}),
+        ({}, {"op": [READ, OBSERVE], "subprotocol": "sse"}, {READ: "GET", OBSERVE: "GET"}),
+        ({"readOnly": True}, {"href": "on{?unit}"}, {READ: "GET"}),
+        ({}, {"href": "{channel}/on"}, {}),
+        ({}, {"contentType": "application/cbor"}, {}),
+    ],
+)
+def test_a_form_has_the_defaults_of_the_standard(schema, form, expected):
+    described = Description("http://127.0.0.1/things/desk.json", {"base": "desk/"})
+    affordance = schema | {"forms": [{"href": "on"} | form]}
+    found = {each: made for each in (READ, WRITE, OBSERVE) if (made := described.form(affordance, each))}
+    assert {operation: each.method for operation, each in found.items()} == expected
+    for operation, each in found.items():
+        assert (each.url, each.streams) == ("http://127.0.0.1/things/desk/on", operation == OBSERVE)
+        assert each.content_type == form.get("contentType", "application/json")
 
 
 def test_a_password_reaches_node_wot_and_a_wrong_one_is_named(habitude, monkeypatch):

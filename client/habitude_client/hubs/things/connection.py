@@ -2,8 +2,9 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from urllib.parse import quote
 
 import httpx
 
@@ -11,7 +12,7 @@ from habitude_base.files import MIB
 from habitude_client.hubs.access import Access
 from habitude_client.hubs.hub import PATIENCE, HubError, Unconfirmed
 from habitude_client.hubs.reaching import parse_address, trusting, unreachable
-from habitude_client.hubs.things.description import Form, is_url
+from habitude_client.hubs.things.description import Form, Key, is_url
 from habitude_client.hubs.things.points import NO_INPUT
 
 LARGEST = 16 * MIB
@@ -54,24 +55,18 @@ class Connection:
             )
         origin, access = origin_of(form.url), self._access
         headers = {"Accept": "text/event-stream" if form.streams else "application/json"}
-        login = None
-        if access.secret and form.security and origin == access.url:
-            if access.user:
-                login = access.user, access.secret
-            else:
-                headers["Authorization"] = f"Bearer {access.secret}"
+        login = _login(access, form) if origin == access.url else None
         content = None if body is NO_INPUT else json.dumps(body)
-        headers |= {"Content-Type": "application/json"} if content else {}
+        headers |= {"Content-Type": form.content_type} if content else {}
         try:
             async with self._client.stream(
                 form.method, form.url, content=content, headers=headers, auth=login
             ) as answer:
                 if answer.status_code in (401, 403):
-                    sent = login or "Authorization" in headers
                     secret = "password" if access.user else "token"
                     raise HubError(
                         f"{origin} refused the {secret}."
-                        if sent
+                        if login
                         else f"{origin} wants a login, and has none."
                     )
                 if not answer.is_success:
@@ -88,6 +83,28 @@ class Connection:
             raise Unconfirmed(f"Lost the connection to {origin}.") from error
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise unreachable(origin, error) from error
+
+
+def _login(access: Access, form: Form) -> httpx.Auth | Callable[[httpx.Request], httpx.Request] | None:
+    if not (secret := access.secret) or not form.security:
+        return None
+    if access.user:
+        # Basic authentication would show the password that a digest is there to hide.
+        return (httpx.DigestAuth if "digest" in form.security else httpx.BasicAuth)(access.user, secret)
+
+    def with_token(request: httpx.Request) -> httpx.Request:
+        match form.key:
+            case Key("uri", name):
+                request.url = httpx.URL(form.url.replace(f"{{{name}}}", quote(secret, safe="")))
+            case Key("query", name):
+                request.url = request.url.copy_set_param(name, secret)
+            case Key(_, name):
+                request.headers[name] = secret
+            case None:
+                request.headers["Authorization"] = f"Bearer {secret}"
+        return request
+
+    return with_token
 
 
 async def _limited(response: httpx.Response, form: Form) -> AsyncIterator[bytes]:
