@@ -63,6 +63,7 @@ def test_a_command_is_known_however_it_names_the_device_and_the_change(service, 
             "on",
         ),
         ("Study/Blind/set", {"position": 80}, "Study/Blind", "cover.study_blind", "OPEN", "open"),
+        ("Study/Shelf/1/set", {"state": "ON"}, "Study/Shelf", "light.study_shelf", "ON", "on"),
         ("1/set", {"scene_recall": 3}, "Study/Desk", "light.study_desk", "ON", "on"),
     ):
         bridge.publish(topic, payload)
@@ -167,6 +168,32 @@ def test_a_malformed_device_is_reported_and_skipped(caplog):
     ]
     assert list(find_points([*broken, lamp], [{"id": 1}])) == ["light.lamp"]
     assert "Skipped device 'Odd': its description is malformed." in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("names", "endpoint", "operated"),
+    [
+        (("left", "right"), "right", ["state_right"]),
+        (("left", "right"), "3", ["state_right"]),
+        (("left", "right"), "9", []),
+        (("l2", "l3"), "2", ["state_l2"]),
+        (("1", "2"), "2", ["state_2"]),
+    ],
+)
+def test_an_endpoint_is_known_by_its_name_or_its_number(names, endpoint, operated):
+    [state] = zigbee.SWITCH[0]["features"]
+    exposes = [
+        {"type": "switch", "features": [state | {"property": f"state_{name}", "endpoint": name}]}
+        for name in names
+    ]
+    numbered = {
+        str(n): {"name": name} if name in ("left", "right") else {} for n, name in enumerate(names, 2)
+    }
+    wall = {"friendly_name": "Wall", "ieee_address": "1", "definition": {"exposes": exposes}}
+    points = find_points([wall | {"endpoints": numbered}], []).values()
+    assert [
+        each.field for each in points if each.is_operated_by(each.as_reported({"state": "ON"}, endpoint))
+    ] == operated
 
 
 def test_a_group_with_a_device_that_we_cannot_see_is_guarded():

@@ -60,8 +60,9 @@ def find_points(devices: list[Any], groups: list[Any]) -> dict[str, Point]:
             for point in list(_of_device(device, points)):
                 if point.thing.controllable:
                     by_endpoint.setdefault((device["ieee_address"], None), []).append(point)
-                    for endpoint in _endpoints(device, point):
-                        by_endpoint.setdefault((device["ieee_address"], endpoint), []).append(point)
+                    for endpoint, name in point.endpoints.items():
+                        if point.field.endswith(f"_{name}"):
+                            by_endpoint.setdefault((device["ieee_address"], endpoint), []).append(point)
             if _definition(device) or device.get("type") == "Coordinator":
                 understood.add(device["ieee_address"])
         except _MALFORMED:
@@ -95,6 +96,7 @@ def _of_device(device: Json, points: dict[str, Point]) -> Iterator[Point]:
         # Before version 2, `illuminance` is a raw count beside it.
         offers.pop("illuminance", None)
     operated = any(offer.domain not in ("sensor", "binary_sensor", "event") for offer in offers.values())
+    endpoints = _endpoints(device, {offer.feature.get("endpoint") for offer in offers.values()})
     for field, (domain, feature, words, levels, kind) in offers.items():
         measures = domain in ("sensor", "binary_sensor", "event")
         part = field if measures and (operated or len(offers) > 1) else feature.get("endpoint")
@@ -111,7 +113,8 @@ def _of_device(device: Json, points: dict[str, Point]) -> Iterator[Point]:
             key=f"{device['ieee_address']}/{field}",
         )
         can_be_asked = bool(feature["access"] & _GETTABLE)
-        points[id] = Point(thing, topic, field, words, levels, can_be_asked, str(device["ieee_address"]))
+        alias = str(device["ieee_address"])
+        points[id] = Point(thing, topic, field, words, levels, can_be_asked, alias, endpoints)
         yield points[id]
 
 
@@ -194,11 +197,15 @@ def _of_group(
     )
 
 
-def _endpoints(device: Json, point: Point) -> list[str]:
-    """The numbers of the endpoints that a point is on, where the description tells."""
-    name = point.field.partition("_")[2]
-    listed = device.get("endpoints") or {}
-    return [number for number, each in listed.items() if name and name in (each.get("name"), f"l{number}")]
+def _endpoints(device: Json, exposed: set[str | None]) -> dict[str, str]:
+    """Each exposed endpoint's name, by itself and by its number where the description tells."""
+    numbered = {
+        number: name
+        for number, each in (device.get("endpoints") or {}).items()
+        for name in (f"l{number}", each.get("name"))
+        if name and name in exposed
+    }
+    return numbered | {name: name for name in exposed if name}
 
 
 def _topic(described: Json) -> str:

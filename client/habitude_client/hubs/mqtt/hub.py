@@ -163,11 +163,11 @@ class Zigbee2Mqtt:
         device, _, field = topic.rpartition("/set")
         word = message.payload[:100].decode(errors="replace")
         payload = _parsed(message, dict) if word.startswith("{") else {field[1:] or "state": word}
+        endpoint = ""
         if device not in self._by_name:
             device, _, endpoint = device.rpartition("/")
-            payload = {f"{name}_{endpoint}": each for name, each in payload.items()}
         for point in self._by_name.get(device, ()):
-            self._causes.commanded(point, payload, at)
+            self._causes.commanded(point, point.as_reported(payload, endpoint), at)
 
     def _report(self, point: Point, payload: dict[str, Any], at: int, retained: bool) -> Report | None:
         id, kind, value = point.thing.id, point.thing.kind, point.value(payload)

@@ -27,6 +27,13 @@ class Point:
     can_be_asked: bool = False
     alias: str = ""
     """What a command may call it instead: its device's IEEE address, or its group's number."""
+    endpoints: Mapping[str, str] = frozendict()
+    """The names of its device's endpoints, by all that a command's topic may call them."""
+
+    def as_reported(self, command: Mapping[str, Any], endpoint: str) -> dict[str, Any]:
+        """A command to one endpoint, with the keys that the device's messages have for it."""
+        name = self.endpoints.get(endpoint, "" if endpoint.isdecimal() else endpoint)
+        return {f"{key}_{name}" if name else key: each for key, each in command.items()}
 
     def is_operated_by(self, command: Mapping[str, Any]) -> bool:
         if self.field in command or command.keys() & self.levels.keys():
