@@ -28,6 +28,7 @@ mobile_app:
 automation: !include automations.yaml
 script: !include scripts.yaml
 input_button: {bedside: {name: Bedside}}
+input_select: {house: {name: House, options: [Away, Home]}}
 light:
   - {platform: group, name: Study lights, unique_id: study, entities: [light.study_desk, light.study_shelf]}
 scene:

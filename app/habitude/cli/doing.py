@@ -1,6 +1,7 @@
 """The command that carries out a request."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 lazy import asyncio
@@ -18,7 +19,7 @@ lazy from habitude_client.acting.proposal import Levels
 lazy from habitude_client.home.events import to_datetime
 lazy from habitude_client.service import clock
 lazy from habitude_client.service.doing import carry_out
-lazy from habitude_client.state import living
+lazy from habitude_client.state import editing, living
 
 commands = typer.Typer()
 
@@ -39,24 +40,26 @@ def do(
     """Carry out the likeliest action that fits. If that is guarded or unsure, ask."""
     if thing and (value is None or kind or room):
         raise HabitudeError("With --thing, give --value, and neither --kind nor --room.")
-    if not thing:
-        # Before the hub is reached, which would drop a connection that kept it waiting.
-        with progress_bars() as progress:
-            state.learner(progress)
 
     def by_name(thing: str, value: str, levels: Levels = frozendict()) -> Command:
         return requests.request_named(state, thing, value, clock.now(), person, levels)
 
     def choose() -> Command | requests.Doubt:
         if thing and value is not None:
-            return by_name(thing, value)
+            return by_name(editing.typed_thing(state.home, thing).id, value)
         suggestions = living.suggest(state, to_datetime(clock.now()), kind, value, room, person, most=1)
         return requests.request_best(state, suggestions, clock.now(), person)
 
-    done = asyncio.run(carry_out(state, choose))
+    def carried_out(
+        choose: Callable[[], Command | requests.Doubt], *, ranks: bool
+    ) -> Command | requests.Doubt:
+        with progress_bars() as progress:
+            return asyncio.run(carry_out(state, choose, progress, ranks=ranks))
+
+    done = carried_out(choose, ranks=not thing)
     if isinstance(done, requests.Doubt) and not as_json and sys.stdin.isatty():
         typer.confirm(printable(done.question), abort=True)
-        done = asyncio.run(carry_out(state, partial(by_name, done.thing, done.value, done.levels)))
+        done = carried_out(partial(by_name, done.thing, done.value, done.levels), ranks=False)
     report(done, as_json, _show_done)
     if isinstance(done, requests.Doubt):
         raise typer.Exit(1)

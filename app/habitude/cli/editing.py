@@ -9,8 +9,9 @@ from habitude.cli.options import Json, OpenState, on_node, report
 from habitude.terminal import say
 from habitude_base.errors import HabitudeError, counted, unknown
 from habitude_protos.vocabulary import Kind, RoomType
+lazy from habitude_client.acting.guard import why_guarded
 lazy from habitude_client.home.inference import kind_called, room_type_called
-lazy from habitude_client.home.model import Thing
+lazy from habitude_client.home.model import Home, Thing
 lazy from habitude_client.state import editing
 
 commands = typer.Typer()
@@ -34,7 +35,7 @@ def thing(
     told = None if kind is None else kind_called(kind) or _refuse("kind", kind, Kind)
     carried = None if was is None else editing.carry_over(state, was, id)
     edited = editing.edit_thing(state, id, kind=told, room=room, name=name, controllable=controllable)
-    report(edited, as_json, _show)
+    report(edited, as_json, lambda thing: _show(state.whole_home, thing))
     if carried is not None and not as_json:
         say(f"It has taken over {counted(carried, 'event')} from {was}.")
 
@@ -56,6 +57,10 @@ def _refuse(what: str, typed: str, vocabulary: Iterable[str]) -> NoReturn:
     raise HabitudeError(f"That is an {unknown(what, typed, vocabulary)}.")
 
 
-def _show(thing: Thing) -> None:
+def _show(home: Home, thing: Thing) -> None:
     place = f" in {thing.room}" if thing.room else ""
     say(f"{thing.label}: {thing.kind}{place}, {'' if thing.controllable else 'not '}controllable.")
+    if thing.renamed:
+        say(f"Its hub now calls it {thing.renamed}.")
+    if thing.controllable and (why := why_guarded(home, thing)):
+        say(f"It is switched only by name: it {why}.")

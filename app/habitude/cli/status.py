@@ -12,7 +12,9 @@ from habitude.cli.options import (
 )
 from habitude.terminal import progress_bars, say, table
 from habitude_base.errors import counted
+lazy from habitude_client.acting.guard import is_guarded
 lazy from habitude_client.home.events import to_milliseconds
+lazy from habitude_client.home.model import Home
 lazy from habitude_client.state.outlook import Outlook, outlook
 lazy from habitude_client.state.pausing import Pause, pauses
 lazy from habitude_client.state.status import Status, status
@@ -27,10 +29,10 @@ def status_(state: OpenState, as_json: Json = False) -> None:
     with progress_bars() as progress:
         found = status(state, progress)
     paused = pauses(state, to_milliseconds(datetime.now(UTC)))
-    report(found, as_json, lambda found: _show_status(found, outlook(state), paused))
+    report(found, as_json, lambda found: _show_status(found, state.home, outlook(state), paused))
 
 
-def _show_status(found: Status, ahead: Outlook, paused: list[Pause]) -> None:
+def _show_status(found: Status, home: Home, ahead: Outlook, paused: list[Pause]) -> None:
     span = (
         f", from {found.first_event:%Y-%m-%d} to {found.last_event:%Y-%m-%d %H:%M}"
         if found.first_event
@@ -60,7 +62,7 @@ def _show_status(found: Status, ahead: Outlook, paused: list[Pause]) -> None:
                 each.kind,
                 each.room or "",
                 found.rooms.get(each.room or "", ""),
-                "yes" if each.controllable else "no",
+                ("guarded" if is_guarded(home, each) else "yes") if each.controllable else "no",
             )
             for each in found.things
         ),

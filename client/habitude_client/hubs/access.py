@@ -43,5 +43,14 @@ def read_access(folder: Path) -> Access | None:
     return _FILE.read(folder)
 
 
+def access_stamp(folder: Path) -> tuple[int, int] | None:
+    """It changes whenever the file is written, and costs no parsing."""
+    try:
+        found = (folder / _FILE.name).stat()
+    except FileNotFoundError:
+        return None
+    return found.st_ino, found.st_mtime_ns
+
+
 def write_access(folder: Path, access: Access) -> None:
     _FILE.write(folder, asdict(access))

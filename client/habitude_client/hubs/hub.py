@@ -22,6 +22,10 @@ class Unconfirmed(HubError):
     """A request has gone out, so it may have been carried out, or may yet be."""
 
 
+class Unwelcome(HubError):
+    """The hub has refused the login, and may ban a machine that keeps trying."""
+
+
 async def send_in_steps[T](steps: Iterable[T], send: Callable[[T], Awaitable[object]]) -> None:
     """A lamp that was turned on stays on, whatever becomes of its brightness."""
     for done, step in enumerate(steps):
@@ -57,6 +61,7 @@ class Report(NamedTuple):
     at: int
     address: str
     value: str
+    """As the journal is to spell it."""
     levels: Mapping[Aspect, str] = frozendict()
     cause: Cause = Cause.UNKNOWN
     person: str | None = None

@@ -37,6 +37,8 @@ def unreachable(where: str, error: BaseException) -> HubError:
             why = "it does not answer"
         case socket.gaierror():
             why = "no host has that name"
+        case EOFError():
+            why = "it closed the connection"
         case OSError(errno=int(number)):
             why = os.strerror(number).lower()
         case _:

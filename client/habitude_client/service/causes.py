@@ -15,6 +15,7 @@ _SETTLING = 3_000
 _CLOCKS_DIFFER = 2_000
 _LATEST_ECHO = 300_000
 """Of a command that got no answer. A hub that hangs for minutes still works through what it was sent."""
+_AT_REST = frozenset({"off", "standby", "idle", "paused", "returning", "docked"})
 
 
 class Causes:
@@ -64,8 +65,15 @@ def _could_cause(command: Command, thing: Thing, at: int) -> bool:
 def _is_wanted(target: Thing, proposal: Proposal, thing: Thing, value: str) -> bool:
     """A scene may set its members to anything, but a group sends them all one way."""
     if thing.id not in (target.members or ()):
-        return target is thing and proposal.is_met_by(value)
+        return target is thing and (proposal.is_met_by(value) or _is_its_way(proposal.value, value))
     meant = meaning(value)
     return (
         target.kind is Kind.SCENE or not meant or meant.direction in (proposal.direction, Direction.SETTING)
     )
+
+
+def _is_its_way(wanted: str, value: str) -> bool:
+    """A thermostat that is turned on says "heat", and a television that is turned off says "standby"."""
+    if wanted == "on":
+        return value not in ("off", "standby", "docked")
+    return wanted in _AT_REST and value in _AT_REST

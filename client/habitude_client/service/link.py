@@ -10,9 +10,9 @@ from enum import StrEnum, auto
 from habitude_base.errors import HabitudeError
 from habitude_client.acting.commands import Command
 from habitude_client.home.events import Event, to_datetime
-from habitude_client.hubs.access import Access, HubKind, read_access
+from habitude_client.hubs.access import Access, HubKind, access_stamp, read_access
 from habitude_client.hubs.connecting import connect
-from habitude_client.hubs.hub import Hub, HubError, User
+from habitude_client.hubs.hub import Hub, HubError, Unwelcome, User
 from habitude_client.service import clock
 from habitude_client.service.listening import listen
 from habitude_client.service.recorder import AHEAD
@@ -23,6 +23,8 @@ _log = logging.getLogger("habitude")
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.25, 15
 _WATCH_SECONDS = 1
+_UNWELCOME_SECONDS = 24 * 3600
+"""Home Assistant counts refused logins, and can be set to ban an address after a handful."""
 
 type Companion = Callable[[Hub], Coroutine[None, None, None]]
 """Work that needs the hub. It is started on each connection, and cancelled when that ends."""
@@ -73,10 +75,11 @@ class Link:
         wait = _FIRST_WAIT
         while True:
             try:
+                stamp = access_stamp(self._state.folder)
                 if access := read_access(self._state.folder):
                     if self.status.health is not Health.LOST:
                         self._become(HubStatus(Health.CONNECTING, access.kind))
-                    await self._follow_until_outdated(access)
+                    await self._follow_until_outdated(access, stamp)
             except* Exception as errors:
                 # Neither a full disk nor a hub that talks nonsense may end the service.
                 wait = _FIRST_WAIT if self.status.health is Health.LIVE else wait
@@ -84,23 +87,29 @@ class Link:
             await asyncio.sleep(wait)
             wait = min(2 * wait, _LONGEST_WAIT if self.status.health is Health.LOST else _WATCH_SECONDS)
 
-    async def _follow_until_outdated(self, access: Access) -> None:
+    async def _follow_until_outdated(self, access: Access, stamp: object) -> None:
         """Another process may bring a new token, erase the values that we build on, or ignore a thing."""
 
         def grounds() -> object:
-            return (
-                read_access(self._state.folder),
-                self._state.journal.setting("erased_at"),
-                self._state.ignored,
-            )
+            return self._state.journal.setting("erased_at"), self._state.ignored
 
         before = grounds()
         async with asyncio.TaskGroup() as group:
-            following = group.create_task(self._follow(access))
-            while grounds() == before:
+            following = group.create_task(self._follow_if_welcome(access))
+            while grounds() == before and access_stamp(self._state.folder) == stamp:
                 await asyncio.sleep(_WATCH_SECONDS)
             following.cancel()
         self._become(HubStatus(Health.CONNECTING, access.kind))
+
+    async def _follow_if_welcome(self, access: Access) -> None:
+        while True:
+            try:
+                await self._follow(access)
+            except Unwelcome as error:
+                problem = f"{error} Then run `habitude init --update --home-assistant URL`."
+                _log.warning("%s", problem)
+                self._become(HubStatus(Health.LOST, access.kind, problem))
+            await asyncio.sleep(_UNWELCOME_SECONDS)
 
     async def _follow(self, access: Access) -> None:
         companions: list[asyncio.Task[None]] = []

@@ -8,7 +8,7 @@ from habitude_client.acting.proposal import same_value
 from habitude_client.home.aspects import level_id
 from habitude_client.home.events import MINUTE, Cause, Event
 from habitude_client.home.model import Home, Thing
-from habitude_client.home.values import LONGEST_VALUE, Direction, meaning, tidy
+from habitude_client.home.values import LONGEST_VALUE, Direction, meaning
 from habitude_client.hubs.hub import Report
 from habitude_client.service.causes import Causes
 from habitude_client.service.readings import Waiting, is_meaningful
@@ -70,7 +70,7 @@ class Recorder:
                 yield event, is_news
 
     def _changes(self, thing: Thing, report: Report, at: int, our_time: int) -> Iterator[tuple[Event, bool]]:
-        value = tidy(report.value)[:LONGEST_VALUE]
+        value = report.value[:LONGEST_VALUE]
         then, before = self._latest.get(thing.id, _NEVER)
         if not thing.controllable and self._waiting.keeps_back(thing, then, before, at, value):
             return

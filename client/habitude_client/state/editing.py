@@ -6,7 +6,7 @@ from typing import Any
 from habitude_base.errors import HabitudeError, quoted
 from habitude_client.home.aspects import Aspect, level_id, split_level
 from habitude_client.home.inference import infer_room_type
-from habitude_client.home.model import Thing
+from habitude_client.home.model import Home, Thing
 from habitude_client.home.values import LONGEST_VALUE
 from habitude_client.state.folder import State
 from habitude_client.state.journal import EARLIEST, raise_epoch, thing_number
@@ -14,6 +14,11 @@ from habitude_protos.vocabulary import SENSORS, Kind, RoomType
 
 _EDITABLE = ("kind", "room", "controllable", "name", "guessed")
 _MOVE = "UPDATE OR REPLACE {} SET thing = ? WHERE thing = ?"
+
+
+def typed_thing(home: Home, typed: str) -> Thing:
+    """As a resident names it, who may know it only by the id that its hub has now."""
+    return home.find(typed) or home.thing(typed)
 
 
 def edit_thing(
@@ -27,7 +32,7 @@ def edit_thing(
 ) -> Thing:
     """What is None stays. An empty room or name is none, and a room that is new is added."""
     home = state.whole_home
-    thing = old = home.thing(id)
+    thing = old = typed_thing(home, id)
     if kind is not None:
         thing = replace(
             thing, kind=kind, guessed=False, controllable=thing.controllable and kind not in SENSORS
@@ -73,7 +78,7 @@ def carry_over(state: State, old: str, id: str) -> int:
 
     Gives the number of events.
     """
-    thing = state.whole_home.thing(id)
+    thing = typed_thing(state.whole_home, id)
     if old in state.whole_home.by_id:
         raise HabitudeError(f"{quoted(old)} is still in the home. Take it out first, with `init --update`.")
     pairs = [(old, thing.id), *((level_id(old, each), level_id(thing.id, each)) for each in Aspect)]

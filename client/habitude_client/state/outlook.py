@@ -52,7 +52,7 @@ def outlook(state: State) -> Outlook:
         learner.actions,
         _accuracy(days[-_DAYS_IN_A_WEEK:]) if days else None,
         tuple(_accuracy(list(period)) for _, period in periods),
-        tuple(need for need in _needs(state, learner.record) if need.have < need.wanted),
+        tuple(need for need in _needs(state, learner.record, learner.actions) if need.have < need.wanted),
     )
 
 
@@ -61,7 +61,7 @@ def _accuracy(days: list[tuple[int, Tally]]) -> Accuracy:
     return Accuracy(date.fromordinal(days[0][0]), actions, first / actions, shortlisted / actions)
 
 
-def _needs(state: State, record: Record) -> list[Need]:
+def _needs(state: State, record: Record, actions: int) -> list[Need]:
     usable = [thing.id for thing in state.home.things if thing.controllable]
     if not usable:
         return [Need("Something to control", "No thing in this home is marked as controllable.", 0, 1)]
@@ -70,7 +70,7 @@ def _needs(state: State, record: Record) -> list[Need]:
         Need(
             "Actions by people",
             "Use the home as ever, or import its history. What automations do is not counted.",
-            record.uses.total(),
+            actions,
             _ENOUGH_ACTIONS,
         ),
         Need(

@@ -1,18 +1,22 @@
 """What only Home Assistant can show: who did it, its registries, and its recorder."""
 
+import asyncio
 import io
 import itertools
 import json
 import random
 import sys
 import threading
+from dataclasses import replace
+from unittest import mock
 
 from habitude_base.files import MIB
 from habitude_client.federation.forgetting import reset
 from habitude_client.home.aspects import Aspect
 from habitude_client.home.events import BY_PEOPLE, Cause
+from habitude_client.hubs.access import write_access
 from habitude_client.hubs.home_assistant.commands import OPERATED, calls_for
-from habitude_client.service import clock
+from habitude_client.service import clock, link
 from habitude_client.state.folder import State
 from habitude_client.state.marks import Mark, mark
 from tests.hubs.fixtures import made
@@ -143,7 +147,34 @@ def test_a_restart_mid_stream_loses_nothing_and_repeats_nothing(home_assistant, 
         assert service.state.learner().actions == before + len(wanted)
 
 
-def test_a_renamed_entity_keeps_its_history_and_a_hidden_one_goes(home_assistant, home_assistant_node):
+def test_an_option_keeps_its_spelling_and_is_chosen_in_any(home_assistant, home_assistant_node, habitude):
+    house = "input_select.house"
+    with Service(home_assistant_node) as service:
+        for typed, option in (("Home", "Home"), ("away", "Away")):
+            habitude("do", "--state", home_assistant_node, "--thing", house, "--value", typed)
+            assert service.wait_for(house, option).cause is Cause.HABITUDE
+
+
+def test_a_revoked_token_is_tried_once_and_a_new_one_is_taken_up(home_assistant, tmp_path):
+    hub = home_assistant
+    token = hub.ask("auth/long_lived_access_token", client_name="revoked", lifespan=1)
+    [id] = [each["id"] for each in hub.ask("auth/refresh_tokens") if each["client_name"] == "revoked"]
+    with (
+        Service(node := made(tmp_path / "node", replace(hub.access, secret=token))) as service,
+        mock.patch.object(link, "connect", wraps=link.connect) as connect,
+        mock.patch.object(link, "_FIRST_WAIT", 0),
+    ):
+        hub.ask("auth/delete_refresh_token", refresh_token_id=id)
+        until(lambda: "Then run `habitude init --update" in (service.resident.link.status.problem or ""))
+        service.call(lambda _: asyncio.sleep(0.2))
+        assert connect.call_count == 1
+        write_access(node, hub.access)
+        service.wait_until_live()
+
+
+def test_a_renamed_entity_keeps_its_history_and_a_hidden_one_goes(
+    home_assistant, home_assistant_node, habitude
+):
     hub, plug = home_assistant, "switch.kitchen_freezer_plug"
     with Service(home_assistant_node) as service:
         try:
@@ -155,6 +186,10 @@ def test_a_renamed_entity_keeps_its_history_and_a_hidden_one_goes(home_assistant
             service.wait_for(LAMP, "off")
             hub.call("light.turn_on", entity_id="light.porch")
             assert service.wait_for(LAMP, "on").person == "Resident"
+            node = "--state", home_assistant_node
+            assert "now calls it light.porch" in habitude("thing", "light.porch", *node).out
+            habitude("do", "--thing", "light.porch", "--value", "off", *node)
+            assert service.wait_for(LAMP, "off").cause is Cause.HABITUDE
         finally:
             hub.ask("config/entity_registry/update", entity_id=plug, hidden_by=None)
             hub.ask("config/entity_registry/update", entity_id="light.porch", new_entity_id=LAMP)
@@ -172,6 +207,9 @@ def test_init_takes_some_areas_unattended_and_do_switches_the_right_entity(
     assert {each["kind"] for each in status["things"]} == {"light", "lock", "motion", "illuminance"}
 
     assert habitude("do", "--kind", "lights", "--value", "on").out.startswith(f"Set {LAMP} to on.")
+    assert "only by name: it is of a guarded kind" in habitude("thing", "lock.hall_lock").out
+    rows = [line.split() for line in habitude("status").out.splitlines()[-4:]]
+    assert [row[-1] for row in rows] == ["no", "yes", "guarded", "no"]
     refused = habitude("do", "--kind", "lock")
     assert (refused.code, "guarded" in refused.out) == (1, True)
     until(lambda: home_assistant.value(LAMP) == "on")

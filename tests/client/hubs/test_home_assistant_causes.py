@@ -2,10 +2,12 @@
 
 import pytest
 
-from habitude_client.home.events import Cause
+from habitude_client.home.events import BY_PEOPLE, Cause
+from habitude_client.home.model import Home, Thing
 from habitude_client.hubs.home_assistant.causes import Causes
-from habitude_client.hubs.home_assistant.entities import Context
+from habitude_client.hubs.home_assistant.entities import Context, Entity
 from habitude_client.hubs.hub import Report, User
+from habitude_protos.vocabulary import Kind
 
 RUN = Context("run")
 
@@ -70,5 +72,37 @@ def test_an_add_on_is_no_person(causes):
 
 def test_a_context_from_before_the_connection_may_stick_too(causes):
     earlier = Context("earlier", parent_id="trigger")
-    causes.stands("light.hall", 0, earlier)
+    causes.stands(Entity("light.hall", "on", 0, earlier))
     assert cause(causes, "off", earlier, 2_000) is Cause.UNKNOWN
+
+
+@pytest.mark.parametrize(
+    ("domain", "story", "actions"),
+    [
+        ("cover", "open person:closing open", "closing"),
+        ("cover", "open clock:closing open", ""),
+        ("cover", "open habitude:closing open", "open"),
+        ("cover", "open closing opening", "closing opening"),
+        ("cover", "open closed open", "closed open"),
+        ("alarm_control_panel", "disarmed person:arming armed_away pending triggered", "armed_away"),
+        ("alarm_control_panel", "disarmed clock:arming armed_night disarmed", "disarmed"),
+        ("vacuum", "docked cleaning error cleaning returning docked", "cleaning cleaning"),
+        ("vacuum", "cleaning person:returning docked", "returning"),
+        ("media_player", "idle clock:playing idle playing paused idle", "playing paused"),
+        ("media_player", "playing person:idle off", "idle off"),
+        ("lock", "unlocked locking jammed", "locking"),
+    ],
+)
+def test_what_a_device_goes_on_to_do_by_itself_is_no_action(domain, story, actions):
+    id, (first, *steps) = f"{domain}.any", story.split()
+    causes = Causes(Home("Flat", "UTC", frozendict(), (Thing(id, Kind.OTHER, None, True),)), {})
+    causes.stands(Entity(id, first))
+    reports = []
+    for at, step in enumerate(steps, 1):
+        who, _, value = step.rpartition(":")
+        context = Context(str(at), "trigger" if who == "clock" else None, "ada" if who == "person" else None)
+        if who == "habitude":
+            causes.own.add(id)
+            causes.called(context, domain, "close_cover", {"entity_id": id}, at)
+        reports.append(causes.explain(Report(at, id, value), context, value_changed=True))
+    assert [each.value for each in reports if each.cause in BY_PEOPLE and not each.follows] == actions.split()

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from habitude_client.hubs.home_assistant.address import Address
+from habitude_client.hubs.reaching import unreachable
 from tests.hubs.certificates import self_signed
 
 HUBS = {"--home-assistant": "http", "--mqtt": "mqtt", "--things": "http"}
@@ -74,3 +75,8 @@ def test_a_certificate_and_then_something_else_behind_it(option, complaint, tmp_
 )
 def test_both_of_home_assistants_interfaces_follow_from_one_address(url, websocket, api):
     assert ((address := Address.parse(url)).websocket, address.api) == (websocket, api)
+
+
+def test_a_hub_that_hangs_up_at_once_is_not_explained_in_a_librarys_words():
+    said = unreachable("the hub", EOFError("stream ends after 0 bytes, before end of line"))
+    assert str(said) == "Cannot reach the hub: it closed the connection."

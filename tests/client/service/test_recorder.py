@@ -80,3 +80,21 @@ def test_a_command_that_got_no_answer_may_be_carried_out_late(state, recorded, f
         asyncio.run(send(state, Failing(), request_named(state, "light.desk", "on", MINUTE)))
     events = recorded(*((minute + n / 100, "light.desk", each) for n, each in enumerate(["on", "off", "on"])))
     assert [event.cause for event in events] == [cause, Cause.UNKNOWN, Cause.UNKNOWN]
+
+
+@pytest.mark.parametrize(
+    ("before", "wanted", "reported", "cause"),
+    [
+        ("off", "on", "heat", Cause.HABITUDE),
+        ("playing", "off", "standby", Cause.HABITUDE),
+        ("playing", "off", "paused", Cause.HABITUDE),
+        ("cleaning", "docked", "returning", Cause.HABITUDE),
+        ("heat", "on", "off", Cause.UNKNOWN),
+        ("paused", "off", "playing", Cause.UNKNOWN),
+        ("off", "heat", "cool", Cause.UNKNOWN),
+    ],
+)
+def test_a_device_may_answer_a_command_in_its_own_words(state, recorded, before, wanted, reported, cause):
+    recorded((0, "light.desk", before))
+    request_named(state, "light.desk", wanted, MINUTE)
+    assert [event.cause for event in recorded((1.01, "light.desk", reported))] == [cause]

@@ -16,7 +16,8 @@ from habitude_client.home.values import Direction, meaning
 from habitude_client.hubs.groups import Groups
 from habitude_client.hubs.home_assistant.commands import OPERATED
 from habitude_client.hubs.home_assistant.connection import Json
-from habitude_client.hubs.home_assistant.entities import Context, domain_of
+from habitude_client.hubs.home_assistant.entities import Context, Entity, domain_of
+from habitude_client.hubs.home_assistant.momentum import is_momentum
 from habitude_client.hubs.hub import Report, User, answers_within
 from habitude_protos.vocabulary import Kind
 
@@ -64,6 +65,7 @@ class Causes:
         """The latest call in each context and domain that went to an area, a device or a label."""
         self._pending: dict[str, _Call] = {}
         self._last_change: dict[str, tuple[int, Context]] = {}
+        self._last_value: dict[str, tuple[str, Origin]] = {}
         self.own: set[str] = set()
         """The entities that this connection is calling just now."""
         self.rearrange(home)
@@ -71,9 +73,10 @@ class Causes:
     def rearrange(self, home: Home) -> None:
         self._home, self._groups = home, Groups(home)
 
-    def stands(self, id: str, at: int, context: Context) -> None:
+    def stands(self, entity: Entity) -> None:
         """How an entity was last changed, before we listened. That context may still stick."""
-        self._last_change.setdefault(id, (at, context))
+        self._last_change.setdefault(entity.id, (entity.at, entity.context))
+        self._last_value.setdefault(entity.id, (entity.state, Origin()))
 
     def triggered(self, context: Context, automation: str, source: str | None) -> None:
         """Without a source it was spoken to Assist, or run by hand or by another automation."""
@@ -101,11 +104,18 @@ class Causes:
             _trim(self._broad)
 
     def explain(self, report: Report, context: Context, *, value_changed: bool) -> Report:
+        id, value = report.address, report.value
+        before, earlier = self._last_value.get(id, ("", Origin()))
         if not value_changed:
+            self._last_value[id] = value, earlier
             return report._replace(**self._origin(context)._asdict())
         origin = self._behind_change(report, context)
-        self._last_change[report.address] = report.at, context
-        return report._replace(**origin._asdict(), follows=self._groups.follows(report.address, report.at))
+        if before == "arming" and value.startswith("armed"):
+            origin = earlier
+        self._last_change[id], self._last_value[id] = (report.at, context), (value, origin)
+        follows = self._groups.follows(id, report.at)
+        by_itself = is_momentum(domain_of(id), before, value, earlier.cause, origin.cause)
+        return report._replace(**origin._asdict(), follows=follows or by_itself)
 
     def _behind_change(self, report: Report, context: Context) -> Origin:
         id, meant = report.address, meaning(report.value)

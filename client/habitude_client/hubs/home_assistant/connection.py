@@ -15,7 +15,7 @@ from habitude_base.errors import quoted
 from habitude_base.files import MIB
 from habitude_client.hubs.access import Access
 from habitude_client.hubs.home_assistant.address import Address
-from habitude_client.hubs.hub import PATIENCE, HubError, Unconfirmed
+from habitude_client.hubs.hub import PATIENCE, HubError, Unconfirmed, Unwelcome
 from habitude_client.hubs.inbox import Inbox
 from habitude_client.hubs.reaching import trusting, unreachable
 from habitude_client.hubs.skipping import skip
@@ -95,7 +95,9 @@ class Connection:
         finally:
             del self._answers[id]
         if error := answer.get("error"):
-            raise Refused(f"Home Assistant refused {type}: {quoted(error.get('message'))}.")
+            what = "the command" if type == "call_service" else type
+            why = str(error.get("message")).removeprefix("Validation error: ")
+            raise Refused(f"Home Assistant refused {what}: {quoted(why)}.")
         return answer.get("result")
 
     async def _send(self, id: int, type: str, fields: dict[str, object]) -> None:
@@ -164,4 +166,4 @@ async def _log_in(socket: ClientConnection, where: str, token: str | None) -> No
     except (TimeoutError, ConnectionClosed) as error:
         raise unreachable(where, error) from error
     if not accepted:
-        raise HubError(f"{where} refused the token. Make a long-lived one under Profile, Security.")
+        raise Unwelcome(f"{where} refused the token. Make a long-lived one under Profile, Security.")

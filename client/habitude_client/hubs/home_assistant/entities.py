@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from habitude_client.home.aspects import Aspect
+from habitude_client.home.values import tidy
 from habitude_client.hubs.home_assistant.connection import Json
 from habitude_client.hubs.scales import Scale
 
@@ -21,8 +22,12 @@ LEVELS = {
 """By domain and attribute."""
 MOMENTARY = frozenset({"scene", "event", "input_button"})
 """Domains whose state is the time at which they were last used."""
+CHOICES = {"climate": "hvac_modes", "water_heater": "operation_list", "input_select": "options"}
+"""The attribute that lists an entity's values, by domain."""
 
-_KEPT = frozenset({"friendly_name", "device_class", "entity_id", "group_entities"})
+_KEPT = frozenset(
+    {"friendly_name", "device_class", "entity_id", "group_entities", "supported_features", *CHOICES.values()}
+)
 _JUST_NOW = 2_000
 
 
@@ -78,8 +83,11 @@ def apply(entities: dict[str, Entity], message: Json) -> Iterator[tuple[Entity, 
 
 def value_of(id: str, state: str, at: int) -> str:
     """A state as the journal keeps it."""
+    if domain_of(id) == "input_select":
+        # An exported automation must spell the option "Home" as the resident did.
+        return state.strip()
     if domain_of(id) not in MOMENTARY or state == "unavailable":
-        return "playing" if state == "buffering" else state
+        return "playing" if state == "buffering" else tidy(state)
     try:
         # After a restart the state is restored, with a time that is long past.
         return (

@@ -67,7 +67,7 @@ class HomeAssistant:
         self._home = await self._find_home()
         self._causes = Causes(self._home, self.users)
         for id in self._home.by_id:
-            self._causes.stands(id, self._entities[id].at, self._entities[id].context)
+            self._causes.stands(self._entities[id])
         return self._home
 
     def history(self, since: int | None) -> AsyncGenerator[list[Report]]:
@@ -99,7 +99,7 @@ class HomeAssistant:
                 self._causes.own.discard(address)
                 raise
 
-        await send_in_steps(calls_for(address, value, levels), operate)
+        await send_in_steps(calls_for(address, value, levels, entity.attributes), operate)
 
     async def call(self, domain: str, service: str, data: Json) -> None:
         await self.connection.call("call_service", domain=domain, service=service, service_data=data)

@@ -182,7 +182,7 @@ def _standing(state: State, thing: Thing) -> ThingState:
         thing,
         meant and meant.text,
         bool(meant and meant.direction is Direction.ON),
-        OPPOSITE.get(meant.key) if meant and thing.controllable else None,
+        OPPOSITE.get(meant.text) if meant and thing.controllable else None,
         why_guarded(state.home, thing) if thing.controllable else None,
         _to_tell(thing),
     )
