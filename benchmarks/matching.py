@@ -148,6 +148,7 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--homes", type=int, default=60)
     arguments.add_argument("--students", type=int, default=4)
+    arguments.add_argument("--first", type=int, default=101, help="trust was tuned on students 1 to 64")
     arguments.add_argument("--cache", type=Path, help="a folder that keeps the teachers for the next run")
     arguments.add_argument("--plot", type=Path)
     given = arguments.parse_args()
@@ -161,9 +162,9 @@ def main() -> None:
                 progress("Training teachers", len(teachers) / given.homes)
         sizes = [size for size in SIZES if size < given.homes] + [given.homes]
         federations = {size: Federation({str(n): teachers[n] for n in range(size)}) for size in sizes}
-        for number in range(1, given.students + 1):
-            progress("Teaching students", (number - 1) / given.students)
-            for key, gain in gains(number, federations, teachers).items():
+        for done in range(given.students):
+            progress("Teaching students", done / given.students)
+            for key, gain in gains(given.first + done, federations, teachers).items():
                 results[key].append(gain)
     ways = list(dict.fromkeys(way for _, way in results))
     curves = {way: {size: fmean(results[size, way]) for size in sizes if results[size, way]} for way in ways}

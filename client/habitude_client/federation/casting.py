@@ -18,6 +18,8 @@ _SHARPNESS = 6
 """Like homes even out each other's quirks. Averaged with two unlike ones, one loses most of its worth."""
 _LEAST_SHARE = 0.05
 _LEAST_TRUST = 0.03
+_HALF_SURE = 150
+"""The actions on which an audition is believed by half."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,13 @@ def cast(
     roles = []
     for _, rivals in groupby(applicants, lambda each: each.offer.room_type):
         group = list(rivals)
+        trusts = np.array([max(each.offer.trust, least_trust) for each in group])
         if audition:
-            shares, trusts = _by_audition(group, prior, audition)
+            shares, won = _by_audition(group, prior, audition)
+            # Some of what the best of many wins on a short history is luck, unless its likeness bears it out.
+            trusts = won * (trusts + (1 - trusts) * audition.actions / (audition.actions + _HALF_SURE))
         else:
             shares = np.array([each.offer.score for each in group]) ** _SHARPNESS
-            trusts = np.array([max(each.offer.trust, least_trust) for each in group])
         shares = shares * (shares >= min(_LEAST_SHARE * shares.sum(), shares.max()))
         roles += [
             Role(
@@ -60,9 +64,9 @@ def speaks_for(offer: Offer, kinds: Ints, room_types: Ints) -> Flags:
     return known if offer.room_type is None else known & (room_types == ROOM_TYPE_NUMBER[offer.room_type])
 
 
-def _by_audition(group: Sequence[Applicant], prior: Weights, audition: Audition) -> tuple[Floats, Floats]:
-    """The prior takes part too. The share that it has to give up is how far the teachers are trusted."""
+def _by_audition(group: Sequence[Applicant], prior: Weights, audition: Audition) -> tuple[Floats, float]:
+    """Each teacher's share, and how much they win from the prior, which takes part too."""
     own, tags = audition.chances(prior), kinds_and_room_types(audition.rows.tags)
     said = [audition.amended(own, each.model, speaks_for(each.offer, *tags)) for each in group]
     shares = best_mixture(np.array([audition.foretold(chances) for chances in (own, *said)]))
-    return shares[1:] + np.finfo(float).tiny, np.full(len(group), 1 - shares[0])
+    return shares[1:] + np.finfo(float).tiny, float(1 - shares[0])

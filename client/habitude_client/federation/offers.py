@@ -17,7 +17,8 @@ class Closeness(StrEnum):
 
 
 _LEAST_LIKENESS = {Closeness.CLOSE: 0.8, Closeness.SIMILAR: 0.6, Closeness.DISTANT: 0.15, Closeness.UNLIKE: 0}
-_NO_TRUST, _FULL_TRUST = 0.3, 0.9
+_STEEPNESS = 8
+"""Where simulated flats are three quarters alike, even people with the same ways gain most at low trust."""
 _TRUST_IN_A_ROOM = 0.5
 """Beside that in a whole home: a room resembles another by chance more easily."""
 
@@ -43,9 +44,8 @@ class Offer:
 
     @property
     def trust(self) -> float:
-        """An unlike home, followed fully, does worse than no teacher at all."""
-        nearness = min(max((self.likeness - _NO_TRUST) / (_FULL_TRUST - _NO_TRUST), 0), 1)
-        return nearness**2 * (1 if self.room_type is None else _TRUST_IN_A_ROOM)
+        """A home with other ways, followed fully, does worse than no teacher at all."""
+        return self.likeness**_STEEPNESS * (1 if self.room_type is None else _TRUST_IN_A_ROOM)
 
 
 def offers(wanted: Wanted, listings: list[Listing]) -> list[Offer]:

@@ -29,12 +29,15 @@ class Audition:
     starts: Ints
     answers: Ints
     """For each example, the row at which it starts, and the row that was chosen."""
+    actions: int
+    """How many different ones the examples may be. Restarts overlap."""
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> Self:
+    def of(cls, examples: Sequence[Example], among: int | None = None) -> Self:
         starts = np.cumsum([0, *(len(question) for question, _ in examples[:-1])])
         answers = starts + [answer for _, answer in examples]
-        return cls(joined([question for question, _ in examples]), starts, answers)
+        rows = joined([question for question, _ in examples])
+        return cls(rows, starts, answers, min(len(examples), among or len(examples)))
 
     @classmethod
     def on(cls, past: Past, actions: range) -> Self | None:
@@ -43,7 +46,7 @@ class Audition:
             return None
         lengths = [_RESTART] * min(len(actions) // 5, _MOST_RESTARTS)
         examples = past.restarts(spans(actions, lengths, np.random.default_rng(0)))
-        return cls.of(examples) if examples else None
+        return cls.of(examples, len(actions)) if examples else None
 
     def chances(self, model: Weights) -> Floats:
         """By row. Those of one example sum to 1."""

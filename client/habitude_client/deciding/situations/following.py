@@ -15,7 +15,7 @@ FEWEST_CHANGES = 200
 
 _SAMPLE = 6000
 _MOST_SENSORS = 48
-_MOST_KNOWN = 20_000
+_MOST_KNOWN = 2000
 _MONTH = 28 * DAY
 _SLOW = frozenset({Kind.SUN, Kind.PRESENCE, Kind.BLIND, Kind.COVER, Kind.LOCK, Kind.ALARM, Kind.THERMOSTAT})
 """They stay as they are through many activities, and would only double every situation."""
