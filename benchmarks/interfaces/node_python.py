@@ -43,6 +43,9 @@ def run(subject: Subject, folder: Path, twin: Path, costs: Costs) -> None:
         }
         in_order: dict[str, Callable[[], object]] = {
             "create": lambda: Node.create(folder.with_suffix(".new"), node.home).close(),
+            "import_history, of what is known already": partial(
+                node.import_history, folder.with_name("history.csv")
+            ),
             "join": lambda: node.join(invite),
             "share": teacher.share,
             "teachers": node.teachers,
