@@ -54,8 +54,9 @@ class Candidates:
                 known.clear()
         number = known.pop(value.key) if value.key in known else self._add(thing, value.text)
         known[value.key], self.values[number] = number, value.text
-        if value.key in OPPOSITE and OPPOSITE[value.key] not in known:
-            self._add(thing, OPPOSITE[value.key])
+        # Nothing can be set to not_home: beside "home", a list of options has "away" or the like.
+        if OPPOSITE.get(value.text) not in (None, "not_home", *known):
+            self._add(thing, OPPOSITE[value.text])
         return number
 
     def settle(self, thing: int, current: int | None) -> None:

@@ -185,3 +185,11 @@ def test_hundreds_of_meters_that_say_nothing_new_cost_nothing_that_was_learned()
                 learner.observe(each)
     without, among = (learner.rank(event.at).chances for learner in learners)
     assert among == pytest.approx(without, abs=1e-4)
+
+
+@pytest.mark.parametrize("option", ["home", "Home", "Open"])
+def test_an_option_is_given_no_opposite_that_its_list_may_lack(flat, option):
+    learner = Learner(Floorplan(flat), [starter()])
+    for at, value in enumerate(("Night", option)):
+        learner.observe(Event(at, "fan.study", value))
+    assert [each.value for each in learner.rank(2).suggestions() if each.thing == "fan.study"] == ["Night"]
