@@ -56,9 +56,7 @@ def teachers(state: State, parent: Parent, room: str | None = None, thing: str |
 
 
 def learn(state: State, parent: Parent, room: str | None = None, thing: str | None = None) -> object:
-    lesson = learning.learn(state, room, thing, progress=parent.progress)
-    catch_up(state, parent)
-    return lesson
+    return learning.learn(state, room, thing, progress=parent.progress)
 
 
 def share(state: State, parent: Parent) -> object:
@@ -71,11 +69,6 @@ def report_outcomes(state: State, parent: Parent) -> object:
 
 def withdraw(state: State, parent: Parent) -> bool:
     return sharing.withdraw(state)
-
-
-def catch_up(state: State, parent: Parent) -> None:
-    """Rebuild the working model here, so that the resident process finds a snapshot."""
-    state.learner(parent.progress)
 
 
 def obey(orders: TextIO, replies: TextIO) -> None:

@@ -6,7 +6,7 @@ from time import monotonic
 
 from habitude_base.errors import HabitudeError
 from habitude_client.federation.rounds.consent import has_opted_in
-from habitude_client.jobs import Parent, catch_up
+from habitude_client.jobs import Parent
 from habitude_client.service.resident import TICK_SECONDS, Resident
 from habitude_client.state.folder import State
 lazy from habitude_client.federation.rounds import adopting, attending
@@ -41,14 +41,8 @@ async def keep_contributing(resident: Resident) -> None:
 
 def look_for_round(state: State, parent: Parent) -> int:
     """The open round's number, or 0. It also follows a new or rolled-back common model."""
-    before = state.prior.digest
-    number = adopting.keep_up(state)
-    if state.prior.digest != before:
-        catch_up(state, parent)
-    return number
+    return adopting.keep_up(state)
 
 
 def contribute(state: State, parent: Parent, round: int) -> object:
-    part = attending.take_part(state, parent.progress, round)
-    catch_up(state, parent)
-    return part
+    return attending.take_part(state, parent.progress, round)

@@ -4,9 +4,11 @@ The journal keeps the hub's word and applies marks as it is read, so one reaches
 """
 
 from habitude_client.state.folder import State
-from habitude_client.state.journal import EARLIEST, Mark, raise_epoch
+from habitude_client.state.journal import Mark, raise_epoch
 
 __all__ = ["Mark", "mark", "marks"]
+
+_FIRST_SEEN = "SELECT person, min(at) FROM events WHERE person IS NOT NULL GROUP BY person"
 
 
 def marks(state: State) -> dict[str, Mark]:
@@ -20,4 +22,6 @@ def mark(state: State, name: str, given: Mark | None) -> None:
         others = marks(state)
         if others.pop(folded, None) is not given:
             state.journal.put(marks=others | ({folded: given} if given else {}) or None)
-            raise_epoch(connection, EARLIEST)
+            firsts = [at for person, at in connection.execute(_FIRST_SEEN) if person.casefold() == folded]
+            if firsts:
+                raise_epoch(connection, min(firsts))

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from habitude_base.errors import HabitudeError
-from habitude_client.jobs import catch_up
 from habitude_client.service.children import Jobs, Phase
 from habitude_client.service.resident import Resident
 from habitude_client.state.erasing import erase_all
@@ -18,6 +17,11 @@ def _job(work):
     """The child finds this module by its place in the checkout."""
     work.__module__ = "tests.client.service.test_children"
     return work
+
+
+@_job
+def idle(state, parent):
+    pass
 
 
 @_job
@@ -90,7 +94,7 @@ def test_what_jobs_found_or_show_goes_when_another_process_erases_history(state)
         waiting = await asking(resident.jobs.start(talk, "waiting"))
         with State.open(state.folder) as other:
             erase_all(other, 0)
-        later = resident.jobs.start(catch_up)
+        later = resident.jobs.start(idle)
         await eventually(is_forgotten)
         assert waiting.phase is Phase.CANCELLED
         living.cancel()

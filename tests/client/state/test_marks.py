@@ -38,9 +38,10 @@ def test_a_mark_does_not_thaw_what_was_done_in_a_pause(state):
     assert state.learner().record.uses.total() == 1
 
 
-def test_saying_the_same_again_costs_no_relearning(state):
+def test_saying_the_same_again_or_marking_a_stranger_costs_no_relearning(state):
     state.journal.extend(EVENTS)
     mark(state, "Remote", Mark.PERSON)
     learner = state.learner()
     mark(state, " remote", Mark.PERSON)
+    mark(state, "Cleaner", Mark.MACHINE)
     assert state.learner() is learner
