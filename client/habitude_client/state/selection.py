@@ -8,6 +8,7 @@ from habitude_base.errors import HabitudeError, quoted
 from habitude_client.home.events import to_milliseconds
 from habitude_client.home.model import Home, Thing
 from habitude_client.home.times import read_typed_day, read_typed_time
+from habitude_client.state.editing import typed_thing
 from habitude_client.state.folder import State
 from habitude_client.state.journal import EARLIEST, LATEST
 from habitude_protos.vocabulary import Kind
@@ -94,7 +95,7 @@ def _thing(state: State, home: Home, id: str) -> Thing:
     """One that has left the home may still have a history."""
     if id not in home.by_id and state.journal.database.rows("SELECT 1 FROM things WHERE id = ?", (id,)):
         return Thing(id, Kind.OTHER, None, controllable=False)
-    return home.thing(id)
+    return typed_thing(home, id)
 
 
 def _tracks(thing: Thing, person: str | None) -> bool:

@@ -10,6 +10,7 @@ from benchmarks.stand_in import StandIn
 from habitude_base.errors import HabitudeError
 from habitude_client.home.model import Thing
 from habitude_client.hubs.assembling import assemble
+from habitude_client.service import doing
 from habitude_client.service.adopting import adopt
 from habitude_client.service.resident import Resident
 from habitude_client.state.folder import State
@@ -98,3 +99,18 @@ def test_the_service_goes_on_while_another_process_holds_the_journal(tmp_path):
             await actions(resident, 1)
 
     asyncio.run(story())
+
+
+def test_do_shows_its_progress_when_the_hub_brings_a_change_to_relearn_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(doing, "PAGE", 10)
+    hub, stages = StandIn(made_up_home(60)), []
+
+    async def story():
+        async with hub.serving() as access:
+            await adopt(tmp_path, access, update=False)
+            del hub.states[LAMP]
+            with State.open(tmp_path) as state:
+                await doing.carry_out(state, lambda: None, lambda stage, _: stages.append(stage), ranks=True)
+
+    asyncio.run(story())
+    assert stages.count("Learning from history") >= 5

@@ -1,6 +1,7 @@
 import asyncio
 import re
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import pytest
 from markupsafe import escape
@@ -12,12 +13,12 @@ from habitude_client.federation.offers import Offer
 from habitude_client.federation.sharing import Preview
 from habitude_client.service.children import Job, Phase
 from habitude_client.service.standing import standing
-from habitude_client.state.membership import Membership, write_membership
+from habitude_client.state.membership import Membership, read_membership, write_membership
 from habitude_protos.teacher import Skill
 from habitude_server.data import SQLITE, open_store
 from tests.browsing import in_background, overflows
 from tests.homes import live, regular_days
-from tests.servers import descriptor, replica
+from tests.servers import descriptor, free_port, replica
 
 ALIKE = descriptor(kitchen="light kettle", office="light fan", hallway="light motion")
 
@@ -72,6 +73,18 @@ def test_joining_learning_sharing_and_taking_it_back_need_no_shell(
     page.get_by_role("button", name="Leave").click()
     page.get_by_role("dialog").get_by_role("button", name="Leave").click()
     expect(page.get_by_label("Invite")).to_be_visible()
+
+
+@pytest.mark.usefixtures("jobs_in_threads")
+def test_a_server_that_has_moved_is_followed(federation, state, node, visit, page):
+    node.join(federation[0])
+    joined = read_membership(state.folder)
+    write_membership(state.folder, replace(joined, address=f"127.0.0.1:{free_port()}"))
+    visit.log_in(page, "/federation")
+    page.get_by_text("The server has moved").click()
+    page.get_by_label("Its new address").fill(f" {joined.address} ")
+    page.get_by_role("button", name="Follow it").click()
+    expect(page.get_by_text(f"A member at {joined.address}")).to_be_visible()
 
 
 def test_every_kind_of_lesson_and_a_teacher_s_habits_are_told(state, visit):

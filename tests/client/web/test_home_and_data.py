@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from habitude_client.acting.guard import is_guarded
+from habitude_client.home.events import Event
 from habitude_client.home.model import Thing
 from habitude_client.state.editing import edit_thing
 from habitude_client.state.scrubbing import UPLOADS
@@ -124,3 +125,29 @@ def test_the_administrator_gives_a_resident_a_login_of_their_own(state, node, vi
     page.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(page.get_by_role("button", name="Remove Ada")).to_have_count(0)
     assert visit.guest.get("/api/rooms", headers=ada).status_code == 401
+
+
+def test_a_thing_answers_to_the_id_that_its_hub_has_given_it_since(state, visit):
+    state.change_home(
+        replace(state.home, things=(Thing("lock.old", Kind.LOCK, None, True, renamed="lock.new"),))
+    )
+    [found] = visit.boss.get("/api/things", params={"search": "lock.new"}).json()
+    asked = visit.boss.post("/api/commands", json={"thing": "lock.new", "value": "locked"}).json()
+    assert found["thing"]["id"] == asked["thing"] == "lock.old"
+    assert "question" in visit.boss.post("/api/forget", json={"thing": "lock.new"}).json()
+    assert visit.boss.post("/api/ignored", json={"thing": "lock.new"}).json()["things"] == ["lock.old"]
+
+
+def test_an_option_called_home_has_no_opposite(state, visit):
+    state.change_home(replace(state.home, things=(Thing("input_select.house", Kind.OTHER, None, True),)))
+    state.journal.append(Event(0, "input_select.house", "Home"))
+    assert "not_home" not in visit.boss.get("/api/things").raise_for_status().text
+
+
+def test_a_thing_that_is_never_used_does_not_keep_a_home_learning_for_ever(state, node, visit):
+    assert "Still learning" in visit.boss.get("/").text
+    live(node, regular_days(60))
+    assert [need["what"] for need in visit.boss.get("/api/outlook").json()["waiting_for"]] == [
+        "Things seen in use"
+    ]
+    assert "How it is doing" in visit.boss.get("/").text

@@ -19,6 +19,7 @@ from habitude_client.home.aspects import Aspect
 from habitude_client.home.events import MINUTE
 from habitude_client.home.values import meaning
 from habitude_client.service import clock
+from habitude_client.state.editing import typed_thing
 from habitude_client.state.folder import State
 from habitude_client.state.recent import Change, recent_changes
 from habitude_client.web.fields import Fields, Flag, Serial, Text
@@ -60,10 +61,11 @@ class Reply(Fields):
 async def send(resident: Running, visitor: Visiting, order: Order) -> Command | Doubt:
     """Set one thing. For a guarded one the reply is a `question`, until the request is `confirmed`."""
     state, levels = resident.state, _levels(order)
-    if not order.confirmed and (doubt := _doubt(state, order.thing, order.value)):
+    id = typed_thing(state.home, order.thing).id
+    if not order.confirmed and (doubt := _doubt(state, id, order.value)):
         return doubt
     return await resident.send(
-        requests.request_named(state, order.thing, order.value, clock.now(), visitor.person, levels)
+        requests.request_named(state, id, order.value, clock.now(), visitor.person, levels)
     )
 
 

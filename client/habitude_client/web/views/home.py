@@ -167,7 +167,7 @@ def _found(state: State, room: str | None = None, search: str = "") -> list[Thin
         each
         for each in home.things
         if (room is None or each.room == place)
-        and all(word in f"{each.id} {each.label} {each.kind}".casefold() for word in words)
+        and all(word in f"{each.id} {each.address()} {each.label} {each.kind}".casefold() for word in words)
     )
     return sorted(found, key=lambda each: (not each.controllable, each.label.casefold()))
 
