@@ -14,7 +14,12 @@ from habitude.cli import main
 from habitude_client.state.folder import State
 from tests.homes import FLAT
 
-pytest_plugins = ["tests.browsing", "tests.client.service.threads", "tests.hubs.fixtures"]
+pytest_plugins = [
+    "tests.browsing",
+    "tests.client.service.threads",
+    "tests.hubs.fixtures",
+    "tests.server.dashboards",
+]
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50

@@ -1,4 +1,3 @@
-# ruff: noqa: F811
 import threading
 
 from playwright.sync_api import expect
@@ -6,7 +5,7 @@ from playwright.sync_api import expect
 from habitude_server.rounds.history import history
 from tests.browsing import overflows
 from tests.rounds.members import stepping, waiting_at
-from tests.server.test_dashboard import confirm, site, visit  # noqa: F401
+from tests.server.dashboards import confirm, visit
 from tests.servers import PATIENCE
 
 

@@ -1,61 +1,17 @@
-import asyncio
-from contextlib import asynccontextmanager
-from types import SimpleNamespace
-
 import httpx
-import pytest
 from playwright.sync_api import expect
 from prometheus_client.parser import text_string_to_metric_families
 
 from habitude_protos.invite import Invite
 from habitude_protos.protocol import VERSIONS
 from habitude_server import keys
-from habitude_server.dashboard.app import VIEWS, dashboard, serving_dashboard
-from habitude_server.data import open_store
+from habitude_server.dashboard.app import VIEWS, dashboard
 from habitude_server.logins import make_token
-from habitude_server.watch import Watch
-from tests.browsing import DESK, PHONE, in_background, overflows
-from tests.servers import Caller, descriptor, eventually, refusal, replica, teacher
+from tests.browsing import DESK, PHONE, overflows
+from tests.server.dashboards import confirm, visit
+from tests.servers import Caller, descriptor, eventually, refusal, teacher
 
 MARKUP = "<img src=x onerror=alert(1)> & co"
-
-
-@asynccontextmanager
-async def federation(folder):
-    watch, loop = Watch(), asyncio.get_running_loop()
-    async with (
-        open_store(folder, create=True) as store,
-        replica(store, watch=watch) as server,
-        serving_dashboard(store, watch, "127.0.0.1:0") as address,
-    ):
-        yield SimpleNamespace(
-            store=store,
-            server=server,
-            watch=watch,
-            address=address,
-            token=await make_token(store, "tester"),
-            do=lambda work: asyncio.run_coroutine_threadsafe(awaited(work), loop).result(),
-        )
-
-
-async def awaited(work):
-    return await work()
-
-
-@pytest.fixture
-def site(tmp_path):
-    with in_background(federation(tmp_path / "server")) as running:
-        yield running
-
-
-def visit(page, view):
-    page.get_by_role("navigation").get_by_role("link", name=view).click()
-    expect(page.get_by_role("heading", level=1)).to_have_text(view)
-
-
-def confirm(place, page, button):
-    place.get_by_role("button", name=button).click()
-    page.get_by_role("dialog").get_by_role("button", name=button).click()
 
 
 def test_an_operators_day(page, site):

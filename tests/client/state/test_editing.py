@@ -7,7 +7,7 @@ from habitude import HabitudeError
 from habitude_client.home.model import Thing
 from habitude_client.state.editing import carry_over, edit_thing
 from habitude_protos.vocabulary import Kind, RoomType
-from tests.client.state.test_forgetting import answers
+from tests.client.state.traces import answers
 from tests.homes import MONDAY, live, regular_days
 
 EVENING = MONDAY + timedelta(days=6, hours=19)

@@ -20,7 +20,7 @@ from habitude_client.state.transfer import add_history
 from habitude_protos.teacher import Skill, Teacher
 from habitude_protos.weights import starter
 from tests.client.state import mishaps
-from tests.client.state.test_forgetting import NOW, SECRET, answers, bytes_of, forget_now, imported
+from tests.client.state.traces import NOW, SECRET, answers, bytes_of, forget_now, imported
 from tests.homes import MONDAY, live, regular_days
 
 START = to_milliseconds(MONDAY)

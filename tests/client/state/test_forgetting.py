@@ -1,5 +1,4 @@
 import sqlite3
-from compression import zstd
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -9,9 +8,8 @@ from habitude import HabitudeError, Node
 from habitude_client.acting import commands, consent, questions
 from habitude_client.acting.modes import Mode, change_manners, manners
 from habitude_client.acting.proposal import Proposal
-from habitude_client.federation.forgetting import Forgotten, forget, reset
+from habitude_client.federation.forgetting import Forgotten, reset
 from habitude_client.home.events import Event, to_milliseconds
-from habitude_client.home.history_table import HistoryFormat
 from habitude_client.home.model import Thing
 from habitude_client.home.values import Direction
 from habitude_client.state import erasing
@@ -20,14 +18,13 @@ from habitude_client.state.ignoring import ignore
 from habitude_client.state.membership import Membership, write_membership
 from habitude_client.state.selection import select
 from habitude_client.state.tokens import read_tokens, token_for
-from habitude_client.state.transfer import export_history, import_history
+from habitude_client.state.transfer import export_history
 from habitude_client.state.unusual import away_or_with_guests
 from habitude_protos.vocabulary import Kind
+from tests.client.state.traces import GUEST, NOW, SECRET, answers, bytes_of, forget_now, imported
 from tests.homes import MONDAY, live, regular_days
 
-NOW = MONDAY + timedelta(days=30)
 PARTY = MONDAY + timedelta(days=3, hours=12)
-SECRET, GUEST = "zq-secret-scene", "Quirinus"
 WAYS = {
     "period": {"since": "2026-03-05", "until": "2026-03-05"},
     "room": {"room": "study"},
@@ -35,27 +32,6 @@ WAYS = {
     "person": {"person": "quirinus"},
     "all at once": {"since": "2026-03-05 12:00", "room": "Study", "person": GUEST},
 }
-
-
-def bytes_of(folder):
-    """Snapshots are compressed, which would hide what is in them."""
-    files = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-    return b"".join(
-        zstd.decompress(content[32:]) if path.suffix == ".snapshot" else content
-        for path, content in files.items()
-    )
-
-
-def forget_now(state, **what):
-    return forget(state, select(state, NOW, **what), to_milliseconds(NOW))
-
-
-def answers(node):
-    return [(each.thing, each.value, each.probability) for each in node.suggest(NOW)]
-
-
-def imported(state, path):
-    return import_history(state, [path], HistoryFormat(), NOW)
 
 
 @pytest.fixture

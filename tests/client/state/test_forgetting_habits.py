@@ -16,7 +16,7 @@ from habitude_client.home.events import to_milliseconds
 from habitude_client.routines import shelf
 from habitude_client.routines.source import Source
 from habitude_client.state.folder import State
-from tests.client.state.test_forgetting import NOW, bytes_of, forget_now
+from tests.client.state.traces import NOW, bytes_of, forget_now
 from tests.homes import MONDAY, live, regular_days
 
 SITUATION = "Quirinus reads"

@@ -4,7 +4,7 @@ from datetime import timedelta
 from habitude_client.home.model import Thing
 from habitude_client.state.ignoring import heed, ignore
 from habitude_protos.vocabulary import Kind
-from tests.client.state.test_forgetting import NOW, answers, imported
+from tests.client.state.traces import NOW, answers, imported
 from tests.homes import live, regular_days
 
 

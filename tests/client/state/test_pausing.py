@@ -5,7 +5,7 @@ from habitude_client.state.folder import State
 from habitude_client.state.pausing import Activity, is_paused, pause, pauses, resume
 from habitude_client.state.recent import recent_changes
 from habitude_client.state.transfer import export_history
-from tests.client.state.test_forgetting import imported
+from tests.client.state.traces import imported
 from tests.homes import ACTIONS_A_DAY, MONDAY, live, regular_days
 
 

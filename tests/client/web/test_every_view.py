@@ -11,14 +11,8 @@ from habitude_client.state.editing import edit_thing
 from habitude_client.state.ignoring import ignore
 from habitude_client.state.tokens import token_for
 from tests.browsing import DESK, PHONE, overflows
-from tests.client.web.visiting import paths_of
+from tests.client.web.visiting import MARKUP, UNNAMED, paths_of
 from tests.homes import live, regular_days
-
-MARKUP = "\"'><marquee>{{7*7}}&amp;" + "W" * 38
-UNNAMED = """[...document.querySelectorAll("a, button, select, textarea, input:not([type=hidden])")]
-    .filter((each) => !each.ariaLabel && !each.labels?.length && each.checkVisibility())
-    .filter((each) => !(each.matches("a, button") && each.textContent.trim()))
-    .map((each) => each.outerHTML)"""
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from habitude_client.acting.modes import manners
 from habitude_client.state.editing import edit_thing
 from tests.browsing import DESK, overflows
 from tests.client.habits.evenings import LIGHT, Evenings
-from tests.client.web.test_every_view import MARKUP, UNNAMED
+from tests.client.web.visiting import MARKUP, UNNAMED
 
 
 @pytest.fixture

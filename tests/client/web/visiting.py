@@ -18,6 +18,12 @@ from habitude_client.web.app import make_page
 from habitude_client.web.ingress import ingress_of
 from tests.browsing import PATIENCE_SECONDS, in_background
 
+MARKUP = "\"'><marquee>{{7*7}}&amp;" + "W" * 38
+UNNAMED = """[...document.querySelectorAll("a, button, select, textarea, input:not([type=hidden])")]
+    .filter((each) => !each.ariaLabel && !each.labels?.length && each.checkVisibility())
+    .filter((each) => !(each.matches("a, button") && each.textContent.trim()))
+    .map((each) => each.outerHTML)"""
+
 
 class ObedientHub:
     def __init__(self, state):
