@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from habitude_client.federation.offers import Offer
 
 _EXPECTATION = {
-    0.65: "Expect noticeably better suggestions while the node has seen little.",
-    0.25: "Expect somewhat better suggestions while the node has seen little.",
-    0: "No teacher is close, so they were trusted little. Expect little change.",
+    0.65: "Expect noticeably better suggestions while the node has seen little{}.",
+    0.25: "Expect somewhat better suggestions while the node has seen little{}.",
+    0: "No teacher is alike enough to be trusted far. Expect little change.",
 }
 """By the least trust that it takes."""
 
@@ -39,4 +39,5 @@ class Lesson:
         if not self.adopted:
             return f"{took}The present model does better on this home's own history, so it stays."
         trust = max(each.trust for each in self.teachers)
-        return took + next(text for least, text in _EXPECTATION.items() if trust >= least)
+        proviso = "" if self.auditioned else ", if their people live much as yours do"
+        return took + next(text for least, text in _EXPECTATION.items() if trust >= least).format(proviso)
