@@ -2,7 +2,7 @@
 # builds an add-on from the folder of this file alone.
 name: habitude
 slug: habitude
-version: "0.1.0"
+version: "0.2.0"
 description: Learns how your household uses its devices, and offers to take that work over
 arch: [aarch64, amd64]
 homeassistant_api: true
