@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from habitude_base.errors import HabitudeError, quoted, unknown
+from habitude_base.errors import HabitudeError, quoted
 from habitude_base.progress import Progress, unwatched
 from habitude_client.deciding.ranking import Suggestion
 from habitude_client.home.events import Cause
@@ -20,7 +20,6 @@ lazy from habitude_client.federation.rounds import attending
 lazy from habitude_client.federation.rounds.consent import Part
 lazy from habitude_client.habits import anticipating
 lazy from habitude_client.home.history_table import HistoryFormat
-lazy from habitude_client.home.times import DateOrder
 lazy from habitude_client.state import transfer
 
 type Location = str | PathLike[str]
@@ -89,10 +88,7 @@ class Node:
         progress: Progress = unwatched,
     ) -> transfer.Imported:
         """Add every CSV file's events, or none if any has a fault."""
-        if dates is not None and dates not in DateOrder:
-            raise HabitudeError(f"Cannot read an {unknown('order of dates', dates, DateOrder)}.")
-        order = None if dates is None else DateOrder(dates)
-        format = HistoryFormat(thing_column, value_column, time_column, order, encoding)
+        format = HistoryFormat(thing_column, value_column, time_column, dates, encoding)
         return transfer.import_history(self._state, map(Path, files), format, datetime.now(UTC), progress)
 
     def suggest(

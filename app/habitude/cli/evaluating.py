@@ -23,7 +23,6 @@ lazy from habitude.lab.recordings import recorded
 lazy from habitude.lab.reports import check_target
 lazy from habitude.lab.reports.evaluation import HEADLINES, explanation, unscored, write_evaluation
 lazy from habitude_client.home.history_table import HistoryFormat
-lazy from habitude_client.home.times import DateOrder
 lazy from habitude_client.state.folder import State
 
 commands = typer.Typer()
@@ -50,7 +49,7 @@ def evaluate(
 ) -> None:
     """Replay a history to see how well habitude would have done, and write a report."""
     check_target(to, ".html", ".htm")
-    format = HistoryFormat(thing_column, value_column, time_column, dates and DateOrder(dates), encoding)
+    format = HistoryFormat(thing_column, value_column, time_column, dates, encoding)
     with progress_bars() as progress:
         if recording is None:
             with State.open(folder) as state:

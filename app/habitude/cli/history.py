@@ -22,7 +22,6 @@ from habitude.terminal import progress_bars, say
 from habitude_base.errors import HabitudeError, counted
 lazy from habitude_base.files import writing_private
 lazy from habitude_client.home.history_table import HistoryFormat
-lazy from habitude_client.home.times import DateOrder
 lazy from habitude_client.state.transfer import Imported, export_history, import_history
 
 commands = typer.Typer()
@@ -45,7 +44,7 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Add history from files. Importing twice adds nothing."""
-    format = HistoryFormat(thing_column, value_column, time_column, dates and DateOrder(dates), encoding)
+    format = HistoryFormat(thing_column, value_column, time_column, dates, encoding)
     with progress_bars() as progress:
         imported = import_history(state, files, format, datetime.now(UTC), progress)
     report(imported, as_json, _show_imported)

@@ -16,13 +16,14 @@ from habitude_base.errors import HabitudeError
 from habitude_base.progress import Progress, unwatched
 from habitude_client.deciding.floorplan import Floorplan
 from habitude_client.deciding.scoring import Answer, Band, Scores, bands, replay
-from habitude_client.home.events import Event, to_datetime
+from habitude_client.habits.timing import LEAD
+from habitude_client.home.events import SECOND, Event, to_datetime
 from habitude_client.home.model import Home
 from habitude_client.rehearsal.restarts import Past
 
 FEWEST_ACTIONS = 100
 SURE = 0.8
-ONE_PRESS_SECONDS = 2
+ONE_PRESS_SECONDS = LEAD // SECOND
 """An action so soon after another is no request of its own: lamps on one switch report one after another."""
 
 _CURVE_POINTS = 12
@@ -88,7 +89,7 @@ def evaluate(home: Home, events: Iterable[Event], actions: int, progress: Progre
 
 def presses(answers: Sequence[Answer]) -> list[Answer]:
     """Without those to actions that only follow another."""
-    later = (b for a, b in pairwise(answers) if b.action.at - a.action.at >= 1000 * ONE_PRESS_SECONDS)
+    later = (b for a, b in pairwise(answers) if b.action.at - a.action.at >= LEAD)
     return [*answers[:1], *later]
 
 

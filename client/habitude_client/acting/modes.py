@@ -1,6 +1,7 @@
 """When habitude keeps still: quiet hours, away and guest modes, and a daily cap on questions."""
 
 from dataclasses import dataclass, replace
+from datetime import time
 from enum import StrEnum, auto
 
 from habitude_base.errors import HabitudeError, quoted
@@ -35,11 +36,9 @@ class Manners:
     ask: str | None = None
     """Whom to ask."""
 
-    def is_quiet(self, clock: str) -> bool:
-        if self.quiet_hours is None:
-            return False
-        start, end = self.quiet_hours.split("-")
-        return start <= clock < end if start < end else not end <= clock < start
+    def is_quiet(self, clock: time) -> bool:
+        hours = hours_in(self.quiet_hours or "")
+        return hours is not None and hours.include(clock)
 
 
 def manners(state: State) -> Manners:
@@ -107,8 +106,8 @@ def addressed(state: State, proposal: Proposal) -> Proposal:
     return replace(proposal, person=proposal.person or manners(state).ask)
 
 
-def _clock(state: State, now: int) -> str:
-    return f"{to_datetime(now).astimezone(state.home.zone):%H:%M}"
+def _clock(state: State, now: int) -> time:
+    return to_datetime(now).astimezone(state.home.zone).time()
 
 
 def _is_none(typed: str) -> bool:

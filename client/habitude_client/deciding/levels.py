@@ -10,7 +10,7 @@ from itertools import chain, groupby, pairwise
 
 from habitude_client.deciding.temporal_difference import STEP_SIZE, learned
 from habitude_client.home.aspects import Aspect, split_level
-from habitude_client.home.events import BY_PEOPLE, DAY, MINUTE, SECOND, Cause, Event, to_datetime
+from habitude_client.home.events import BY_PEOPLE, DAY, MINUTE, SECOND, Cause, Event, is_during, to_datetime
 from habitude_client.home.model import Home
 from habitude_client.home.values import Direction, meaning
 
@@ -126,8 +126,7 @@ class Levels:
         ]
 
     def _weighed(self, event: Event) -> Event:
-        is_unusual = any(start <= event.at < end for start, end in self.unusual)
-        return event._replace(cause=Cause.FROZEN) if is_unusual else event
+        return event._replace(cause=Cause.FROZEN) if is_during(self.unusual, event.at) else event
 
     def _switched(self, event: Event) -> None:
         for dial in self._dials[event.thing].values():

@@ -88,7 +88,7 @@ class Tracker:
         asked = self.ask(event.at, event.person) if self.offers(event) else None
         changes, example = self.onlooker.changes(thing, value), None
         is_reading = described.kind in MEASURED and not described.controllable
-        if thing in self._gauges if is_reading else changes:
+        if (is_reading and thing in self._gauges) or (changes and not is_reading):
             self._seat_thing(thing)
         if changes and value and described.controllable:
             chosen = self.candidates.know(thing, value)

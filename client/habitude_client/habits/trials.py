@@ -11,7 +11,7 @@ from habitude_client.habits.record import Entry, Outcome, Standing
 from habitude_client.habits.rule import After, Subject
 from habitude_client.habits.timeline import LONG_AGO, By, Timeline
 from habitude_client.habits.timing import LEAD, LONGEST_OBJECTION, grace, sets_off
-from habitude_client.home.events import SECOND
+from habitude_client.home.events import SECOND, is_during
 from habitude_client.home.model import Home
 
 _SHORTEST_OBJECTION = 10 * SECOND
@@ -57,7 +57,7 @@ class Trials:
         return [habit for habit in self._aimed_at.get(target, ()) if habit.rule.value == value]
 
     def is_usual(self, at: int) -> bool:
-        return not self.unusual or not any(start <= at < end for start, end in self.unusual)
+        return not self.unusual or not is_during(self.unusual, at)
 
     def advance(self, until: int) -> None:
         """Let time pass in which nothing changes."""

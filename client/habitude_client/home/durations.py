@@ -4,6 +4,7 @@ import re
 
 from habitude_base.errors import HabitudeError, quoted
 from habitude_client.home.events import DAY, HOUR, MINUTE, SECOND
+from habitude_client.home.typed import AMOUNT, to_number
 
 _UNITS = {
     **dict.fromkeys(("seconds", "secs"), SECOND),
@@ -13,8 +14,7 @@ _UNITS = {
     "weeks": 7 * DAY,
 }
 """Each can be cut short."""
-# Three digits after a comma could be thousands or a fraction, so they are neither.
-_PART = re.compile(r"(\d{1,9}(?:\.\d{1,9}|,\d\d?)?|\.\d{1,9}|^)\s*([a-z]+)[\s,]*", re.ASCII)
+_PART = re.compile(rf"({AMOUNT}|^)\s*([a-z]+)[\s,]*", re.ASCII)
 _LONGEST = 200 * 365 * DAY
 _CLOCK = re.compile(r"(\d{1,4}):([0-5]\d):([0-5]\d)")
 
@@ -24,7 +24,7 @@ def read_duration(text: str) -> int:
     typed = text.strip().lower()
     if clock := _CLOCK.fullmatch(typed):
         typed = "{}h {}m {}s".format(*clock.groups())
-    parts = [(float(number.replace(",", ".") or 1), _size(unit)) for number, unit in _PART.findall(typed)]
+    parts = [(to_number(number or "1"), _size(unit)) for number, unit in _PART.findall(typed)]
     length = round(sum(number * size for number, size in parts))
     if not parts or _PART.sub("", typed) or not all(size for _, size in parts) or length > _LONGEST:
         raise HabitudeError(f"{quoted(text)} is not a length of time with its unit, such as 30m, 2h or 7d.")

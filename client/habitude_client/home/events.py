@@ -1,5 +1,6 @@
 """An event: a thing took a value at a time."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -49,6 +50,10 @@ class Refusal(NamedTuple):
     thing: str
     value: str
     person: str | None = None
+
+
+def is_during(spans: Iterable[tuple[int, int]], at: int) -> bool:
+    return any(start <= at < end for start, end in spans)
 
 
 def to_milliseconds(when: datetime) -> int:

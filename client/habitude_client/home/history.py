@@ -43,7 +43,7 @@ class HistoryReader:
         """A file's events, in the order of its rows."""
         table = HistoryTable(path, self._format, self._progress)
         times = TimeReader(
-            self._home.zone, self._format.dates, lambda: map(_when, HistoryTable(path, self._format))
+            self._home.zone, self._format.order, lambda: map(_when, HistoryTable(path, self._format))
         )
         numbers = NumberReader(lambda: (row.value for row in HistoryTable(path, self._format)))
         ids, value_in = self._home.by_id, lru_cache(maxsize=4096)(partial(_value, numbers))

@@ -10,7 +10,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from habitude_base.errors import HabitudeError, quoted
+from habitude_base.errors import HabitudeError, quoted, unknown
 from habitude_base.files import MIB
 from habitude_base.progress import Progress, unwatched
 from habitude_client.home.times import DateOrder
@@ -41,8 +41,16 @@ class HistoryFormat:
     thing_column: str | None = None
     value_column: str | None = None
     time_column: str | None = None
-    dates: DateOrder | None = None
+    dates: str | None = None
     encoding: str = "utf-8-sig"
+
+    def __post_init__(self) -> None:
+        if self.dates is not None and self.dates not in DateOrder:
+            raise HabitudeError(f"Cannot read an {unknown('order of dates', self.dates, DateOrder)}.")
+
+    @property
+    def order(self) -> DateOrder | None:
+        return None if self.dates is None else DateOrder(self.dates)
 
 
 class Row(NamedTuple):

@@ -8,6 +8,8 @@ from habitude_base.errors import HabitudeError
 from habitude_base.files import read_limited
 
 YES_OR_NO = frozendict(yes=True, true=True, no=False, false=False)
+# Three digits after a comma could be thousands or a fraction, so they are neither.
+AMOUNT = r"(?:\d{1,9}(?:\.\d{1,9}|,\d{1,2}(?!\d))?|\.\d{1,9})"
 
 
 def read_typed(path: Path, limit: int) -> str:
@@ -25,6 +27,10 @@ def as_typed(text: str, name: str) -> str:
             "Delete the lines that begin with ```."
         )
     return text
+
+
+def to_number(text: str) -> float:
+    return float(text.replace(",", "."))
 
 
 def line_at(text: str, position: int) -> int:

@@ -7,15 +7,10 @@ from habitude_base.errors import HabitudeError, quoted
 from habitude_client.home.durations import read_duration
 from habitude_client.home.events import SECOND
 from habitude_client.home.hours import Hours, hours_in
-from habitude_client.home.typed import YES_OR_NO
+from habitude_client.home.typed import AMOUNT, YES_OR_NO, to_number
 from habitude_client.routines.source import Piece, as_text
 
-# Three digits after a comma could be thousands or a fraction, so they are neither.
-NUMBER = r"-?(?:\d{1,9}(?:\.\d{1,9}|,\d{1,2}(?!\d))?|\.\d{1,9})"
-
-
-def to_number(text: str) -> float:
-    return float(text.replace(",", "."))
+NUMBER = rf"-?{AMOUNT}"
 
 
 def read_number(piece: Piece, least: float, most: float, unit: str = "") -> float:

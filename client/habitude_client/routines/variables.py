@@ -11,8 +11,9 @@ from typing import NamedTuple, Self
 from habitude_base.errors import quoted, unknown
 from habitude_client.acting.proposal import same_value
 from habitude_client.home.model import Thing
+from habitude_client.home.typed import to_number
 from habitude_client.home.values import LONGEST_VALUE, OPPOSITE, Direction, meaning, tidy, usual_values
-from habitude_client.routines.quantities import NUMBER, to_number
+from habitude_client.routines.quantities import NUMBER
 from habitude_client.routines.source import Text
 from habitude_protos.vocabulary import MEASURED, Kind
 

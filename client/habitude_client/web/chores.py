@@ -10,7 +10,6 @@ from habitude_client import jobs
 from habitude_client.federation import forgetting
 from habitude_client.home.events import to_milliseconds
 from habitude_client.home.history_table import HistoryFormat
-from habitude_client.home.times import DateOrder
 from habitude_client.routines.shelf import Files
 from habitude_client.state import editing
 from habitude_client.state.folder import State
@@ -24,7 +23,7 @@ _RUNS = 20
 
 
 def import_upload(state: State, parent: jobs.Parent, path: str, told: dict[str, Any]) -> object:
-    format = HistoryFormat(**told | {"dates": told["dates"] and DateOrder(told["dates"])})
+    format = HistoryFormat(**told)
     try:
         return import_history(state, [Path(path)], format, datetime.now(UTC), parent.progress)
     except HabitudeError as error:
